@@ -13,7 +13,7 @@ const dist = join(root, 'dist');
 /** Packages of many small files, which load several times faster as one. The rest stay imports. */
 const BUNDLED = /^(@stdlib\/.*|fastest-levenshtein|apache-arrow|yaml|yargs|watr)$/;
 
-/** Writes the JavaScript of `dist`, all in one folder: `src/built.ts` relies on that. */
+/** Writes the JavaScript of `dist`, all in one folder: `src/host/built.ts` relies on that. */
 export async function bundle(): Promise<void> {
   const shared = { absWorkingDir: root, outdir: dist, bundle: true, metafile: true, legalComments: 'none' } as const;
   const forNode = {

@@ -1,4 +1,4 @@
-import { type CatalogueEntry, catalogue, type Setting } from '../src/spec/catalogue.ts';
+import { type CatalogueEntry, catalogue, type Setting } from '../src/study/catalogue.ts';
 
 const escaped = (text: string) => text.replace(/[|*<]/g, '\\$&');
 

@@ -2,9 +2,9 @@ import { environments } from '../src/environments/index.ts';
 import type { Documented, Parameter, Parameters } from '../src/model/parameters.ts';
 import { policyOptions } from '../src/model/settings.ts';
 import { policies } from '../src/policies/index.ts';
-import { conditions, horizon, label, outputs, replicates, vars } from '../src/spec/keys.ts';
-import { rangeFields } from '../src/spec/range.ts';
-import { isRequired, optionsOf, type Plain } from '../src/spec/shapes.ts';
+import { conditions, horizon, label, outputs, replicates, vars } from '../src/study/keys.ts';
+import { rangeFields } from '../src/study/range.ts';
+import { isRequired, optionsOf, type Plain } from '../src/study/shapes.ts';
 
 type Schema = Record<string, unknown>;
 

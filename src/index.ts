@@ -1,7 +1,8 @@
 export * from './authoring.ts';
-export { InputError, RunError } from './errors.ts';
 export { type EtcProblem, type EtcRegret, type ExactCase, type ExactEtc, exactEtc, exactStudy } from './exact/index.ts';
 export { type ExportOptions, exportResults } from './export/index.ts';
+export { version } from './host/version.ts';
+export { InputError, RunError } from './messages/errors.ts';
 export type { Axis, Study } from './model/study.ts';
 export { serveQueue, type WorkerOptions } from './queue/index.ts';
 export { type ReportFiles, type ReportOptions, report } from './report/index.ts';
@@ -28,6 +29,5 @@ export {
   loadStudy,
   type Setting,
   type Spec,
-} from './spec/index.ts';
+} from './study/index.ts';
 export { type BenchmarkOptions, benchmark } from './throughput/index.ts';
-export { version } from './version.ts';

@@ -6,7 +6,7 @@ import type { Estimate } from './run/estimate.ts';
 import type { Run, Watchers } from './run/execute.ts';
 import type { MergeOptions } from './run/merge.ts';
 import { parseShard } from './run/shards.ts';
-import { type LoadOptions, loadStudy, type Spec } from './spec/index.ts';
+import { type LoadOptions, loadStudy, type Spec } from './study/index.ts';
 
 export type { Progress } from './run/coordinator.ts';
 export type { Estimate, MergeOptions, Results, RunInfo };

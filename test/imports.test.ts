@@ -5,14 +5,15 @@ import { root } from './support/cli.ts';
 
 /** The folders and files of `src`. Each may import only from itself and from earlier layers. */
 const LAYERS = [
-  ['errors', 'version', 'built', 'make-folder', 'suggest', 'readable', 'statistics'],
+  ['messages', 'maths'],
+  ['host'],
   ['kernel', 'data'],
   ['formula', 'model'],
   ['choice', 'experiment'],
   ['authoring'],
   ['policies', 'environments'],
   ['engine'],
-  ['spec', 'results'],
+  ['study', 'results'],
   ['exact', 'run', 'export'],
   ['queue', 'report', 'throughput'],
   ['simulate'],

@@ -1,4 +1,3 @@
-import { SettingError } from '../errors.ts';
 import { CONSTANTS } from '../formula/evaluate.ts';
 import { formulaError, parseFormula } from '../formula/parse.ts';
 import type { Formula } from '../formula/syntax.ts';
@@ -6,8 +5,9 @@ import { OPERATIONS } from '../formula/trace.ts';
 import { type Trend, trendOf } from '../formula/trend.ts';
 import { raisedShape } from '../kernel/gamma.ts';
 import { betaDraw, exp, logGammaDraw, logPositive, type Real, real, type Stream, select } from '../kernel/index.ts';
+import { SettingError } from '../messages/errors.ts';
+import { suggest } from '../messages/suggest.ts';
 import type { Arm, ArmStatistics } from '../model/arm-statistics.ts';
-import { suggest } from '../suggest.ts';
 
 /** The least value of each statistic of an arm that has learnt a reward. */
 const OF_ARM: Record<string, number> = {

@@ -18,6 +18,7 @@ import {
   when,
 } from '../kernel/index.ts';
 import { reinterpret } from '../kernel/value.ts';
+import * as maths from '../maths/elementary.ts';
 
 /** Of some arms: their greatest key, the next distinct one, and the tag of the arms with the greatest. */
 interface Summary {
@@ -89,7 +90,7 @@ export class MaxTree {
   constructor(arms: number) {
     this.arms = arms;
     this.bucketSize = arms <= UNROLLED_UP_TO ? arms : 8;
-    this.depth = Math.ceil(Math.log2(arms / this.bucketSize));
+    this.depth = Math.ceil(maths.log2(arms / this.bucketSize));
     this.keys = laneArray(this.bucketSize * this.nodesAt(this.depth));
     const array = () => laneArray(2 << this.depth);
     this.nodes = { key: array(), second: array(), tags: array() };

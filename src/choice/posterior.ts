@@ -1,6 +1,6 @@
-import { SettingError } from '../errors.ts';
 import { gammaNoises, gammaSpread } from '../kernel/gamma.ts';
 import { betaLogOdds, pow, type Real, real, type Stream, select, sqrt } from '../kernel/index.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Arm, ArmStatistics } from '../model/arm-statistics.ts';
 import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValuesOf } from '../model/parameters.ts';

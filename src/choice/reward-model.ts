@@ -1,5 +1,5 @@
-import { SettingError } from '../errors.ts';
 import { type Int, type Real, real } from '../kernel/index.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Rewards } from '../model/environment.ts';
 import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValuesOf } from '../model/parameters.ts';

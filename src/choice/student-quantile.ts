@@ -11,11 +11,11 @@ const EXPANSION = [
   { terms: [-945, -1920, 1482, 776, 79], divisor: 92160 },
 ];
 
-let student: typeof import('../statistics/student.ts');
+let student: typeof import('../maths/student.ts');
 let latest = { tail: Number.NaN, quantiles: [0] };
 
 export async function loadStudentQuantile(): Promise<void> {
-  student ??= await import('../statistics/student.ts');
+  student ??= await import('../maths/student.ts');
 }
 
 function fewDegrees(tail: number): number[] {

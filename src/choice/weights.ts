@@ -13,6 +13,7 @@ import {
   variable,
 } from '../kernel/index.ts';
 import { reinterpret } from '../kernel/value.ts';
+import * as maths from '../maths/elementary.ts';
 
 /** A weight for each arm, to draw arms in proportion. Sums are always formed anew, so they never drift. */
 export interface Weights {
@@ -57,7 +58,7 @@ function runningSums(arms: number): Weights {
 
 /** Node 1 is the root, node i has children 2i and 2i + 1, and the arms are the leaves. */
 function sumTree(arms: number): Weights {
-  const depth = Math.ceil(Math.log2(arms));
+  const depth = Math.ceil(maths.log2(arms));
   const leaves = 1 << depth;
   const sums: LaneArray = laneArray(2 * leaves);
   return {

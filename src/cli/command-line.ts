@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 
 const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 

@@ -1,6 +1,6 @@
 import yargs, { type CommandModule } from 'yargs';
-import { InputError } from '../errors.ts';
-import { version } from '../version.ts';
+import { version } from '../host/version.ts';
+import { InputError } from '../messages/errors.ts';
 
 const COMMANDS = ['run', 'report', 'export', 'merge', 'worker', 'bench', 'exact', 'list'];
 

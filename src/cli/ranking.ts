@@ -1,9 +1,9 @@
 import type { Table } from 'apache-arrow';
+import { errorsInMargin } from '../maths/margin.ts';
+import { decimalsFor, neverVaried, neverVariedNote, readable } from '../messages/readable.ts';
 import type { Axis, Scalar } from '../model/study.ts';
-import { decimalsFor, neverVaried, neverVariedNote, readable } from '../readable.ts';
 import { decodeMetadata, Z_95 } from '../results/format.ts';
 import { readTable } from '../simulate.ts';
-import { errorsInMargin } from '../statistics/margin.ts';
 import { formatTable } from './table.ts';
 import { plural } from './units.ts';
 

@@ -1,6 +1,6 @@
 import type { Options } from 'yargs';
-import { InputError } from '../errors.ts';
-import type { LoadOptions, Spec } from '../spec/types.ts';
+import { InputError } from '../messages/errors.ts';
+import type { LoadOptions, Spec } from '../study/types.ts';
 
 const flag = (describe: string) =>
   ({ describe, type: 'string', requiresArg: true, group: 'The study, or changes to its file:' }) satisfies Options;
@@ -32,7 +32,7 @@ export async function studyFromArguments(
     throw new InputError('give a spec file, or a study as flags such as --horizon and --means (see --help)');
   if (/^-?[\d.]*\d$/.test(argv.spec ?? ''))
     throw new InputError(`${argv.spec} stands alone; separate a flag's values with commas, as in --means 6,5`);
-  const { parseSource } = await import('../spec/document.ts');
+  const { parseSource } = await import('../study/document.ts');
 
   function parseValue(text: string, flagName: string): unknown {
     const yaml = (source: string) => parseSource(source, `--${flagName}`).value;

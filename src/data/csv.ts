@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import Papa from 'papaparse';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { type Batch, findColumns, matches } from './source.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Column, ColumnRequest } from './columns.ts';
 import { type Dataset, type Features, sharedFloats, sharedIndices, type Weights } from './dataset.ts';
 import { sortLabels, withoutTotal } from './labels.ts';

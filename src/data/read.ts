@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { BadValue, type Column, ColumnBuilder, type ColumnRequest } from './columns.ts';
 import { type Mark, MisreadMark, NumberReader } from './numbers.ts';
 import { quote, type Source } from './source.ts';

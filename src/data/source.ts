@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 
 /** Some rows of the wanted columns, in the order they were asked for. */
 export interface Batch {

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Dataset } from './dataset.ts';
 import { withoutTotal } from './labels.ts';
 import type { Mark } from './numbers.ts';

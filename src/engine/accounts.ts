@@ -18,6 +18,7 @@ import { tileSum } from '../kernel/memory.ts';
 import { GROUP } from '../kernel/node.ts';
 import { laneNumber } from '../kernel/passes.ts';
 import { reinterpret } from '../kernel/value.ts';
+import * as maths from '../maths/elementary.ts';
 import { addToMoments } from '../model/moments.ts';
 import type { Frame } from './frame.ts';
 import { mostRecorded, recordedRounds } from './rounds.ts';
@@ -37,7 +38,7 @@ function countOf(counts: Variable<'int'>): Real {
 /** Each replicate's regret and reward, and their sums over a block. `pulls` is given if the policy's counts can serve. */
 export function traceAccounts(frame: Frame, world: FullWorld, counted: LaneArray | undefined) {
   const { arms, inputs } = frame;
-  const capacity = inputs.fixed(({ cell }) => 2 ** Math.max(14, Math.ceil(Math.log2(mostRecorded(cell)))));
+  const capacity = inputs.fixed(({ cell }) => 2 ** Math.max(14, Math.ceil(maths.log2(mostRecorded(cell)))));
   const rounds = inputs.table(capacity, ({ cell }) => recordedRounds(cell));
   const rows = sharedArray(ROW * capacity).exposed();
   const nextRow = sharedArray(1, 'int');

@@ -1,5 +1,5 @@
-import { RunError } from '../errors.ts';
 import { KernelFailure } from '../kernel/failure.ts';
+import { RunError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Watcher } from '../model/observer.ts';
 import { asRunning, type Compiled, kernelFor } from './kernels.ts';

@@ -1,5 +1,5 @@
 import { environments } from '../environments/index.ts';
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Component, Resources } from '../model/cell.ts';
 import type { Environment, PlainEnvironment } from '../model/environment.ts';
 import type { PlainPolicy, Policy } from '../model/policy.ts';

@@ -15,6 +15,7 @@ import {
   variable,
   when,
 } from '../kernel/index.ts';
+import * as maths from '../maths/elementary.ts';
 import { narrowInputs } from '../model/inputs.ts';
 import type { Play } from '../model/policy.ts';
 import type { RandomDelay } from '../model/settings.ts';
@@ -61,7 +62,7 @@ function playStore({ inputs }: Frame, capacity: number) {
 }
 
 /** Lengths are powers of two, so that a sweep over batches and delays needs few kernels. */
-const powerOfTwoAbove = (length: number): number => 2 ** Math.ceil(Math.log2(length));
+const powerOfTwoAbove = (length: number): number => 2 ** Math.ceil(maths.log2(length));
 
 /** The most rounds, its own included, that a play waits to be learnt. */
 const longestWait = ({ cell: { feedback, horizon } }: Running): number =>

@@ -1,6 +1,7 @@
-import { SettingError } from '../errors.ts';
 import { compileKernel, type Kernel } from '../kernel/compile.ts';
 import { KernelTooLarge } from '../kernel/failure.ts';
+import * as maths from '../maths/elementary.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Environment } from '../model/environment.ts';
 import { recordInputs } from '../model/inputs.ts';
 import type { Policy } from '../model/policy.ts';
@@ -29,7 +30,7 @@ const MOST_TILE_BYTES = 48 * 1024 * 1024;
  */
 function lanesFor(bytes: number, streaks = false): number {
   const wanted = streaks || 256 * bytes <= FIRST_CACHE_BYTES ? 256 : 128;
-  return 2 ** Math.floor(Math.log2(Math.min(wanted, MOST_TILE_BYTES / bytes)));
+  return 2 ** Math.floor(maths.log2(Math.min(wanted, MOST_TILE_BYTES / bytes)));
 }
 
 /** The fields are listed because a spread with more keys after it is slow, and this runs for every cell. */

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { describeThrown, SettingError } from '../errors.ts';
+import { describeThrown, SettingError } from '../messages/errors.ts';
 import type { FileRef } from '../model/parameters.ts';
 
 const loaded = new Map<string, Promise<unknown>>();

@@ -1,5 +1,5 @@
-import { describeThrown, InputError, SettingError } from '../errors.ts';
 import { observerFactories } from '../experiment/index.ts';
+import { describeThrown, InputError, SettingError } from '../messages/errors.ts';
 import type { Cell, Component, Resources } from '../model/cell.ts';
 import type { Environment, Facts, PlainEnvironment } from '../model/environment.ts';
 import type { Observer } from '../model/observer.ts';

@@ -1,10 +1,10 @@
 import ziggurat from '@stdlib/random-base-improved-ziggurat/lib/improved_ziggurat.js';
 import normal from '@stdlib/random-base-normal';
-import { describeThrown } from '../errors.ts';
 import { activeLanes } from '../kernel/control.ts';
 import { KernelFailure } from '../kernel/failure.ts';
 import { activeForHost, callHost, type Int, type LaneArray, laneArray, loop, type Stream } from '../kernel/index.ts';
 import { hostUniform } from '../kernel/random.ts';
+import { describeThrown } from '../messages/errors.ts';
 import type { Environment, PlainEnvironment, PlainWorld } from '../model/environment.ts';
 import type { PlainLearner, PlainPolicy, PlainRandom, Policy } from '../model/policy.ts';
 

@@ -1,4 +1,5 @@
-import { SettingError } from '../errors.ts';
+import * as maths from '../maths/elementary.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { checkRecord, recordedRounds } from './rounds.ts';
@@ -12,7 +13,7 @@ const BLOCK_NANOSECONDS = 3e7;
 const FULL_TILE_NANOSECONDS = 2.5e8;
 const LONG_BLOCK_NANOSECONDS = 1e9;
 
-const powerOfTwoBelow = (x: number): number => 2 ** Math.max(0, Math.floor(Math.log2(x)));
+const powerOfTwoBelow = (x: number): number => 2 ** Math.max(0, Math.floor(maths.log2(x)));
 
 function blockSizeOf({ cell: { horizon, keep } }: Opened, cost: number): number {
   const perReplicate = 50 + horizon * cost;

@@ -1,4 +1,5 @@
-import { SettingError } from '../errors.ts';
+import * as maths from '../maths/elementary.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Cell, RecordRule } from '../model/cell.ts';
 
 const MAX_RECORDED = 1_000_000;
@@ -14,14 +15,14 @@ function candidates(rule: RecordRule, horizon: number): readonly number[] {
   if (rule === 'default' && horizon > DEFAULT_RECORDED) {
     // Half keep the early detail, and half are round numbers.
     const half = DEFAULT_RECORDED / 2;
-    const step = 10 ** Math.ceil(Math.log10(horizon / half));
-    return [...spaced(half, (share) => horizon ** share), ...multiples(step, horizon)];
+    const step = maths.pow(10, Math.ceil(maths.log10(horizon / half)));
+    return [...spaced(half, (share) => maths.pow(horizon, share)), ...multiples(step, horizon)];
   }
   if (typeof rule === 'object' && 'at' in rule) return rule.at;
   if (typeof rule === 'string' || 'every' in rule) return multiples(typeof rule === 'string' ? 1 : rule.every, horizon);
   const { points, scale } = rule;
   return spaced(points, (share) =>
-    scale === 'log' ? horizon ** share : (horizon * (share * (points - 1) + 1)) / points,
+    scale === 'log' ? maths.pow(horizon, share) : (horizon * (share * (points - 1) + 1)) / points,
   );
 }
 

@@ -58,7 +58,10 @@ export function traceSimulation(inputs: Inputs<Running>, { environment, policy, 
 
   // Observers see every reward, also those that a restarted policy has forgotten.
   const statistics = agent.restarts ? createStatistics(frame, world) : agent.statistics;
-  if (watched) for (const array of [statistics.n, statistics.centredSum, statistics.squares]) array.exposed();
+  const followsUp = watched && fixed(({ cell }) => !isImmediate(cell.feedback) && cell.inference?.follow_up !== false);
+  const final = followsUp ? createStatistics(frame, world) : statistics;
+  for (const { n, centredSum, squares } of watched ? [statistics, final] : [])
+    for (const array of [n, centredSum, squares]) array.exposed();
   const learnsEveryPlay = !stops && fixed(({ cell }) => isImmediate(cell.feedback));
   const accounts = traceAccounts(frame, world, learnsEveryPlay ? statistics.n : undefined);
   const currentRound = sharedArray(1, 'int').exposed();
@@ -162,6 +165,7 @@ export function traceSimulation(inputs: Inputs<Running>, { environment, policy, 
     const play = declines ? attemptUntilTaken(round, () => viewAt(round)) : attempt(round, viewAt(round)).play;
     onlyIf(living(), () => {
       accounts.enter(play.arm, play.reward, holdsMean);
+      if (followsUp) onlyIf(going(), () => final.add(play.arm, play.reward));
       if (finite) roundsPlayed.set(0, round);
     });
     const afterBatch = () => onlyIf(going(), agent.afterBatch);
@@ -204,6 +208,7 @@ export function traceSimulation(inputs: Inputs<Running>, { environment, policy, 
     frame,
     accounts,
     statistics,
+    final,
     currentRound,
     stoppedAt,
     committed,

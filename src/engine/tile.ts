@@ -1,5 +1,5 @@
 import { hostUniform } from '../kernel/random.ts';
-import type { Tile } from '../model/observer.ts';
+import type { Tile, TileSample } from '../model/observer.ts';
 import type { Opened } from './open.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -9,6 +9,8 @@ export class TileView implements Tile {
   lanes = 0;
   /** The last round that has been played. */
   round = 0;
+  readonly learnt: TileSample;
+  readonly final: TileSample;
   private readonly opened: Opened;
   private readonly simulation: Simulation;
   private readonly centre: number;
@@ -18,6 +20,11 @@ export class TileView implements Tile {
     this.opened = opened;
     this.simulation = simulation;
     this.centre = opened.facts.centre ?? 0;
+    [this.learnt, this.final] = [simulation.statistics, simulation.final].map(({ n, centredSum, squares }) => ({
+      n: (lane: number, arm: number) => n.read(lane, arm),
+      mean: (lane: number, arm: number) => this.centre + centredSum.read(lane, arm) / n.read(lane, arm),
+      squares: (lane: number, arm: number) => squares.read(lane, arm),
+    }));
   }
 
   begin(first: number, lanes: number): void {
@@ -46,15 +53,6 @@ export class TileView implements Tile {
   committed(lane: number): number {
     return this.simulation.committed.read(lane);
   }
-  n(lane: number, arm: number): number {
-    return this.simulation.statistics.n.read(lane, arm);
-  }
-  mean(lane: number, arm: number): number {
-    return this.centre + this.simulation.statistics.centredSum.read(lane, arm) / this.n(lane, arm);
-  }
-  squares(lane: number, arm: number): number {
-    return this.simulation.statistics.squares.read(lane, arm);
-  }
   trueMean(lane: number, arm: number): number {
     return this.opened.facts.unknownMeans ? Number.NaN : this.simulation.trueMeans.read(lane, arm);
   }
@@ -73,7 +71,7 @@ export class TileView implements Tile {
     let chosen = this.recommendations.get(lane) ?? this.committed(lane);
     if (chosen >= 0) return chosen;
     for (let arm = 0, best = Number.NEGATIVE_INFINITY, ties = 0; arm < this.opened.facts.arms; arm++) {
-      const mean = this.mean(lane, arm);
+      const mean = this.final.n(lane, arm) > 0 ? this.final.mean(lane, arm) : Number.NEGATIVE_INFINITY;
       if (!(mean >= best)) continue;
       ties = mean > best ? 1 : ties + 1;
       best = mean;

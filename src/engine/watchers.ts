@@ -46,7 +46,7 @@ export function replicateRows(first: number, count: number): Watcher & { rows():
         columns.replicate[row] = first + row + 1;
         columns.regret[row] = tile.regret(lane);
         columns.reward[row] = tile.reward(lane);
-        columns.recommended_arm[row] = tile.recommended(lane) + 1 || Number.NaN;
+        columns.recommended_arm[row] = tile.recommended(lane) + 1;
       }
     },
     rows: filled,

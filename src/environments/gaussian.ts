@@ -1,5 +1,5 @@
 import { perArm } from '../choice/reward-model.ts';
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import { defineEnvironment, type EnvironmentSetup } from '../model/environment.ts';
 import { parameter } from '../model/parameters.ts';
 import { changeParameters, describeChanges, traceChanges } from './changing/index.ts';

@@ -1,5 +1,5 @@
-import { SettingError } from '../errors.ts';
 import { betaDraw, laneArray, loop, type Real } from '../kernel/index.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { EnvironmentSetup, Facts, World } from '../model/environment.ts';
 import { parameter, type ValueOf } from '../model/parameters.ts';
 import { MAX_ARMS } from '../model/settings.ts';

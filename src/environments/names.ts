@@ -1,4 +1,4 @@
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import { parameter } from '../model/parameters.ts';
 
 export const namesParameter = {

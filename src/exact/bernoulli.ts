@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import { integrate } from './quadrature.ts';
 
 const NEGLIGIBLE = 1e-22;
@@ -52,7 +53,7 @@ export function bernoulliChosenGap(gaps: readonly number[], means: readonly numb
     }
     // One panel is exact up to 10 arms. Beyond, the integrand falls at least as fast as exp(-steepness (1 - u)).
     const width = arms.length <= 10 ? 1 : 0.25 / steepness;
-    for (let u = 1; u > 0 && noneAbove * Math.exp(steepness * (u - 1)) > NEGLIGIBLE; u -= width) {
+    for (let u = 1; u > 0 && noneAbove * maths.exp(steepness * (u - 1)) > NEGLIGIBLE; u -= width) {
       total += integrate(density, Math.max(0, u - width), u);
     }
   }

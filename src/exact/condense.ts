@@ -1,3 +1,5 @@
+import * as maths from '../maths/elementary.ts';
+
 export interface Arm {
   gap: number;
   /** The standard error of its sample mean. */
@@ -7,7 +9,7 @@ export interface Arm {
 }
 
 const BINS_PER_SE = 4;
-const CHEBYSHEV = Array.from({ length: 8 }, (_, node) => Math.cos((Math.PI * (node + 0.5)) / 8));
+const CHEBYSHEV = Array.from({ length: 8 }, (_, node) => maths.cos((Math.PI * (node + 0.5)) / 8));
 
 /**
  * Fewer arms, over which a weighted sum of any function that is smooth on the scale of `se` is the same to rounding.

@@ -1,7 +1,8 @@
-import { InputError } from '../errors.ts';
+import * as maths from '../maths/elementary.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Component } from '../model/cell.ts';
 import { MAX_HORIZON } from '../model/settings.ts';
-import { checkNumber } from '../spec/numbers.ts';
+import { checkNumber } from '../study/numbers.ts';
 import { bernoulliChosenGap } from './bernoulli.ts';
 import { gaussianChosenGap } from './gaussian.ts';
 
@@ -67,7 +68,7 @@ export function exactEtc(problem: EtcProblem): ExactEtc {
     const exploration = trials * gapSum;
     const commitment = committed * chosenGap(trials);
     const tail = (gap: number, arm: number) =>
-      gap && gap * Math.exp((-trials * (gap / Math.hypot(sds[arm], bestSd)) ** 2) / 2);
+      gap && gap * maths.exp((-trials * maths.square(gap / maths.hypot(sds[arm], bestSd))) / 2);
     const bound = exploration + committed * gaps.reduce((sum, gap, arm) => sum + tail(gap, arm), 0);
     return { trials, regret: exploration + commitment, exploration, commitment, bound };
   }

@@ -1,4 +1,5 @@
-import { normalCdf, normalPdf } from '../statistics/normal.ts';
+import * as maths from '../maths/elementary.ts';
+import { normalCdf, normalPdf } from '../maths/normal.ts';
 import { condense } from './condense.ts';
 import { integrate } from './quadrature.ts';
 
@@ -16,7 +17,7 @@ export function gaussianChosenGap(gaps: readonly number[], sds: readonly number[
   const arms = gaps.map((gap, arm) => ({ gap, se: sds[arm] / Math.sqrt(trials), weight: 1 }));
   if (arms.length === 2) {
     const gap = gaps[0] + gaps[1];
-    return gap && gap * normalCdf(-gap / Math.hypot(arms[0].se, arms[1].se));
+    return gap && gap * normalCdf(-gap / maths.hypot(arms[0].se, arms[1].se));
   }
   // x counts from the best mean. An arm too sharp for floating point to resolve there is a point mass.
   // With the best arms first, `density` soon sees where it is negligible.
@@ -24,8 +25,8 @@ export function gaussianChosenGap(gaps: readonly number[], sds: readonly number[
   const pointGap = arms.reduce((least, { gap, se }) => (se > 1e-9 * gap ? least : Math.min(least, gap)), Infinity);
   let x = active.reduce((start, { gap, se }) => Math.max(start, -gap - REACH * se), -pointGap);
   const logAllBelow = () =>
-    active.reduce((sum, { gap, se, weight }) => sum + weight * Math.log(normalCdf((x + gap) / se)), 0);
-  let total = x === -pointGap ? pointGap * Math.exp(logAllBelow()) : 0;
+    active.reduce((sum, { gap, se, weight }) => sum + weight * maths.log(normalCdf((x + gap) / se)), 0);
+  let total = x === -pointGap ? pointGap * maths.exp(logAllBelow()) : 0;
 
   const density = (at: number) => {
     let logBelow = 0;
@@ -33,11 +34,11 @@ export function gaussianChosenGap(gaps: readonly number[], sds: readonly number[
     for (const { gap, se, weight } of active) {
       const z = (at + gap) / se;
       const cdf = normalCdf(z);
-      logBelow += weight * Math.log(cdf);
+      logBelow += weight * maths.log(cdf);
       if (logBelow < NEGLIGIBLE) return 0;
       rate += (weight * gap * normalPdf(z)) / (se * cdf);
     }
-    return Math.exp(logBelow) * rate;
+    return maths.exp(logBelow) * rate;
   };
   for (;;) {
     active = active.filter(({ gap, se }) => x < REACH * se - gap);

@@ -1,8 +1,8 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Scalar } from '../model/study.ts';
 import { isImmediate } from '../model/timing.ts';
-import { type LoadOptions, loadStudy, type Spec } from '../spec/index.ts';
+import { type LoadOptions, loadStudy, type Spec } from '../study/index.ts';
 import { type EtcProblem, type EtcRegret, type ExactEtc, exactEtcOf } from './etc.ts';
 
 /** One environment and horizon of a study. */

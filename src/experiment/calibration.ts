@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Facts } from '../model/environment.ts';
 import { countAbove } from '../model/histogram.ts';
@@ -50,7 +51,7 @@ export const calibrationObserver = ({ alpha }: Inference, cell: Cell, facts: Fac
       Number.isNaN(critical.value) ? Number.NaN : countAbove(tally.histograms.statistic, value) / count;
     const rate = rateAbove(critical.value);
     const [most, least] = quantileBracket(underNull, count, 1 - alpha).map(rateAbove);
-    const se = Math.hypot(Math.sqrt((rate * (1 - rate)) / (count - 1)), (most - least) / 4);
+    const se = maths.hypot(Math.sqrt((rate * (1 - rate)) / (count - 1)), (most - least) / 4);
     setEstimate(summary, 'calibrated_rejection_rate', { value: rate, se });
     setEstimate(summary, 'critical_value', critical);
   },

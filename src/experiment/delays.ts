@@ -1,5 +1,6 @@
-import { SettingError } from '../errors.ts';
 import { floor, int, logPositive, type Real, select } from '../kernel/index.ts';
+import * as maths from '../maths/elementary.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Inputs } from '../model/inputs.ts';
 import type { Feedback, RandomDelay } from '../model/settings.ts';
 
@@ -18,12 +19,12 @@ export function checkDelay({ delay }: Feedback): void {
 }
 
 /** P(delay ≥ d) = (mean / (1 + mean))^d, so a geometric delay is this multiple of ln u, rounded down. */
-const geometricScale = ({ mean }: Geometric): number => -1 / Math.log1p(1 / mean);
+const geometricScale = ({ mean }: Geometric): number => -1 / maths.log1p(1 / mean);
 
 export function longestDelay(delay: Feedback['delay']): number {
   if (typeof delay === 'number') return delay;
   if ('values' in delay) return delay.values.reduce((a, b) => Math.max(a, b));
-  return Math.ceil(geometricScale(delay) * Math.log(LEAST_UNIFORM));
+  return Math.ceil(geometricScale(delay) * maths.log(LEAST_UNIFORM));
 }
 
 /** The probability below each value, padded with ones. */
@@ -39,7 +40,7 @@ export function delayQuantile({ fixed, input, table }: Inputs<RandomDelay>): (un
     const scale = input((delay) => geometricScale(delay as Geometric));
     return (uniform) => floor(logPositive(uniform).mul(scale));
   }
-  const depth = fixed((delay) => Math.ceil(Math.log2((delay as Listed).values.length)));
+  const depth = fixed((delay) => Math.ceil(maths.log2((delay as Listed).values.length)));
   const length = 2 ** depth;
   const values = table(length, (delay) => (delay as Listed).values);
   const below = table(length, (delay) => sharesBelow(delay as Listed, length));

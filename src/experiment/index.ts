@@ -1,4 +1,4 @@
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Facts } from '../model/environment.ts';
 import type { ObserverFactory } from '../model/observer.ts';
 import type { PolicyWrapper } from '../model/policy.ts';

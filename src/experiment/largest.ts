@@ -1,4 +1,5 @@
-import { logBeta } from '../statistics/beta.ts';
+import { logBeta } from '../maths/beta.ts';
+import * as maths from '../maths/elementary.ts';
 
 const STEPS_PER_SCALE = 3;
 const NORMAL_REACH = 6;
@@ -37,7 +38,7 @@ export class Largest {
   setNormal(index: number, mean: number, sd: number): void {
     this.first[index] = mean;
     this.second[index] = 1 / (sd * sd);
-    this.logConstant[index] = Math.log(sd * Math.sqrt(2 * Math.PI));
+    this.logConstant[index] = maths.log(sd * Math.sqrt(2 * Math.PI));
     this.start[index] = mean - NORMAL_REACH * sd;
     this.end[index] = mean + NORMAL_REACH * sd;
     this.step[index] = sd / STEPS_PER_SCALE;
@@ -45,7 +46,7 @@ export class Largest {
 
   /** Needs a and b of at least 1. The smaller they are, the heavier the tails of the log-odds. */
   setBeta(index: number, a: number, b: number): void {
-    const mode = Math.log(a / b);
+    const mode = maths.log(a / b);
     const scale = Math.sqrt(1 / a + 1 / b);
     this.first[index] = a;
     this.second[index] = b;
@@ -73,8 +74,8 @@ export class Largest {
     let last = 0;
     let lastSlope = 0;
     for (let h = 0; x - h < end[chosen]; x += h) {
-      const logFailure = isBeta ? -Math.log1p(Math.exp(x)) : 0;
-      const rate = isBeta ? Math.exp(x + logFailure) : 0;
+      const logFailure = isBeta ? -maths.log1p(maths.exp(x)) : 0;
+      const rate = isBeta ? maths.exp(x + logFailure) : 0;
       let product = 1;
       let productSlope = 0;
       let nextStep = end[chosen] - x + step[chosen];
@@ -85,7 +86,7 @@ export class Largest {
         } else if (x < end[i] && end[i] > relevantFrom) {
           const logSlope = isBeta ? first[i] - (first[i] + second[i]) * rate : (first[i] - x) * second[i];
           const log = isBeta ? first[i] * x + (first[i] + second[i]) * logFailure : (logSlope * (x - first[i])) / 2;
-          const f = Math.exp(log - logConstant[i]);
+          const f = maths.exp(log - logConstant[i]);
           const logBend = isBeta ? -(first[i] + second[i]) * rate * (1 - rate) : -second[i];
           const fSlope = f * logSlope;
           const fBend = f * (logSlope * logSlope + logBend);

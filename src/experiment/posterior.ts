@@ -4,9 +4,11 @@
  * That probability is at most the least of the arm's pairwise chances, and at least their product, since they all rise
  * with its own draw. Only a threshold between the two needs an integral.
  */
+
+import { logGamma } from '../maths/beta.ts';
+import * as maths from '../maths/elementary.ts';
+import { normalCdf, normalQuantile } from '../maths/normal.ts';
 import type { Rewards } from '../model/environment.ts';
-import { logGamma } from '../statistics/beta.ts';
-import { normalCdf, normalQuantile } from '../statistics/normal.ts';
 import { Largest } from './largest.ts';
 import { knownSds, leader, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
 
@@ -125,7 +127,7 @@ const logChoose = (n: number, k: number) => logFactorial(n) - logFactorial(k) - 
 export function betaBelow(s1: number, n1: number, s2: number, n2: number, enough = 1): number {
   // Sum the tail whose terms fall.
   if ((s1 + 0.5) * (n2 + 1) < (s2 + 0.5) * (n1 + 1)) return 1 - betaBelow(s2, n2, s1, n1);
-  let term = Math.exp(logChoose(n1 + 1, s1 + 1) + logChoose(n2 + 1, s2) - logChoose(n1 + n2 + 2, s1 + s2 + 1));
+  let term = maths.exp(logChoose(n1 + 1, s1 + 1) + logChoose(n2 + 1, s2) - logChoose(n1 + n2 + 2, s1 + s2 + 1));
   let sum = term;
   for (let k = 0; sum < enough && term > sum * 1e-11; k++) {
     term *= ((n1 - s1 - k) * (s2 - k)) / ((s1 + k + 2) * (n2 - s2 + k + 2));

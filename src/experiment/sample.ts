@@ -29,12 +29,12 @@ export function sampleReader(facts: Facts): (tile: Tile, lane: number) => Sample
   const sds = knownSds(facts);
   return (tile, lane) => {
     for (let arm = 0; arm < arms; arm++) {
-      n[arm] = tile.n(lane, arm);
-      mean[arm] = n[arm] > 0 ? tile.mean(lane, arm) : 0;
+      n[arm] = tile.learnt.n(lane, arm);
+      mean[arm] = n[arm] > 0 ? tile.learnt.mean(lane, arm) : 0;
       if (binary) continue;
       // Rounding in the sums must give constant rewards neither a spread nor a difference to find.
       const rounding = n[arm] * Number.EPSILON * (mean[arm] - centre);
-      const estimate = tile.squares(lane, arm) / (n[arm] - 1);
+      const estimate = tile.learnt.squares(lane, arm) / (n[arm] - 1);
       variance[arm] = estimate > rounding * rounding ? estimate : 0;
       if (means && sds?.[arm] === 0) mean[arm] = means[arm];
     }

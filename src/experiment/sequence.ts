@@ -7,8 +7,10 @@
  * The pairs of means where it is lower form a convex set around the sample means. The leader has beaten a rival once
  * that set holds no pair of equal means. A false winner must beat a best arm, which K - 1 pairs cover.
  */
+
+import { logBeta } from '../maths/beta.ts';
+import * as maths from '../maths/elementary.ts';
 import type { Rewards } from '../model/environment.ts';
-import { logBeta } from '../statistics/beta.ts';
 import { knownSds, leader, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
 
 type Beats = (sample: Sample, best: number, rival: number) => boolean;
@@ -16,7 +18,7 @@ type Beats = (sample: Sample, best: number, rival: number) => boolean;
 /** `planned` is the number of rewards an arm would get from an equal split; the bound is tightest at about half that. */
 export function sequenceRule(rewards: Rewards, alpha: number, planned: number): Rule {
   const { arms } = rewards;
-  const evidence = Math.log((arms - 1) / alpha);
+  const evidence = maths.log((arms - 1) / alpha);
   const rho = Math.max(1, planned / 10);
   const beats =
     rewards.model === 'bernoulli'
@@ -36,8 +38,8 @@ function normalMixture(rho: number, evidence: number, sds?: ArrayLike<number>): 
     const spread =
       varianceOfMean(sample, best, sds) * (1 + rho / n[best]) +
       varianceOfMean(sample, rival, sds) * (1 + rho / n[rival]);
-    const square = (mean[best] - mean[rival]) ** 2 / spread;
-    return square > 2 * evidence && square > 2 * evidence + Math.log((1 + n[best] / rho) * (1 + n[rival] / rho));
+    const square = maths.square(mean[best] - mean[rival]) / spread;
+    return square > 2 * evidence && square > 2 * evidence + maths.log((1 + n[best] / rho) * (1 + n[rival] / rho));
   };
 }
 
@@ -48,8 +50,8 @@ function betaBinomialMixture(rho: number, evidence: number): Beats {
   const logRatio = (p: number, s: number, n: number) =>
     logBeta(rho * p + s, rho * (1 - p) + n - s) -
     logBeta(rho * p, rho * (1 - p)) -
-    s * Math.log(p) -
-    (n - s) * Math.log1p(-p);
+    s * maths.log(p) -
+    (n - s) * maths.log1p(-p);
 
   /**
    * A close bound on the sum of two, with one logarithm. By Stirling's formula each is at most (n + rho) kl(m, p) +
@@ -64,10 +66,10 @@ function betaBinomialMixture(rho: number, evidence: number): Beats {
       const count = rho + (arm ? n2 : n1);
       const m = (rho * p + (arm ? s2 : s1)) / count;
       const atM = m * (1 - m);
-      sum += (count * (m - p) ** 2 * (atP + 2 * atM)) / (6 * atP * atM);
+      sum += (count * maths.square(m - p) * (atP + 2 * atM)) / (6 * atP * atM);
       product *= (rho * atP) / (count * atM);
     }
-    return sum + Math.log(product) / 2;
+    return sum + maths.log(product) / 2;
   }
 
   return (sample, best, rival) => {

@@ -1,6 +1,7 @@
+import * as maths from '../maths/elementary.ts';
+import { normalQuantile } from '../maths/normal.ts';
+import { tTwoSided } from '../maths/student.ts';
 import type { Rewards } from '../model/environment.ts';
-import { normalQuantile } from '../statistics/normal.ts';
-import { tTwoSided } from '../statistics/student.ts';
 import { type Sample, successes } from './sample.ts';
 
 /** The textbook tests and intervals, which assume that the sample sizes were fixed in advance. */
@@ -18,7 +19,7 @@ export interface Textbook {
 /** The squared statistic of the pooled two-proportion test. */
 function pooledSquare(s1: number, n1: number, s2: number, n2: number): number {
   const spread = n1 * n2 * (s1 + s2) * (n1 + n2 - s1 - s2);
-  return spread > 0 ? ((n1 + n2) * (s1 * n2 - s2 * n1) ** 2) / spread : 0;
+  return spread > 0 ? ((n1 + n2) * maths.square(s1 * n2 - s2 * n1)) / spread : 0;
 }
 
 /** The pooled two-proportion test and Wilson's (1927) interval. */
@@ -36,7 +37,7 @@ function proportions(alpha: number, arms: number): Textbook {
     },
     // The interval is the set of rates that the score test accepts.
     covers: (sample, arm, truth) =>
-      (successes(sample, arm) - sample.n[arm] * truth) ** 2 <= z * z * sample.n[arm] * truth * (1 - truth),
+      maths.square(successes(sample, arm) - sample.n[arm] * truth) <= z * z * sample.n[arm] * truth * (1 - truth),
   };
 }
 
@@ -54,7 +55,7 @@ function means(alpha: number, arms: number): Textbook {
 
   function freedom({ n, variance }: Sample, arm: number): number {
     const share = variance[arm] / n[arm] / (variance[arm] / n[arm] + variance[0] / n[0]);
-    return 1 / (share ** 2 / (n[arm] - 1) + (1 - share) ** 2 / (n[0] - 1));
+    return 1 / (maths.square(share) / (n[arm] - 1) + maths.square(1 - share) / (n[0] - 1));
   }
 
   return {

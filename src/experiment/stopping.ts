@@ -1,4 +1,4 @@
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Facts } from '../model/environment.ts';
 import { QUANTILE_PERCENTS, quantileColumn } from '../model/histogram.ts';

@@ -1,5 +1,5 @@
-import { SettingError } from '../errors.ts';
 import { floor, int, laneArray, min, real, select, variable, when } from '../kernel/index.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { PolicyWrapper } from '../model/policy.ts';
 import type { PolicyOptions } from '../model/settings.ts';
 

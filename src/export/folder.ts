@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
-import { InputError } from '../errors.ts';
-import { makeFolder } from '../make-folder.ts';
+import { makeFolder } from '../host/make-folder.ts';
+import { InputError } from '../messages/errors.ts';
 
 /** Makes a folder that the user named, and refuses it if it cannot take files. */
 export function writableFolder(path: string): void {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
+import { suggest } from '../messages/suggest.ts';
 import { replaceFile, requireFolder } from '../results/files.ts';
 import { TABLES, type TableName } from '../results/format.ts';
-import { suggest } from '../suggest.ts';
 import { writableFolder } from './folder.ts';
 
 const ENCODERS = { parquet: () => import('./parquet.ts'), csv: () => import('./csv.ts') };

@@ -1,4 +1,5 @@
-import { suggest } from '../suggest.ts';
+import * as maths from '../maths/elementary.ts';
+import { suggest } from '../messages/suggest.ts';
 import { formulaError, parseFormula } from './parse.ts';
 import { type Formula, FUNCTIONS, type Operator } from './syntax.ts';
 
@@ -9,7 +10,7 @@ const OPERATIONS: Record<Operator | keyof typeof FUNCTIONS, (...operands: number
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
   '/': (a, b) => a / b,
-  '^': Math.pow,
+  '^': maths.pow,
   neg: (a) => -a,
   '<': (a, b) => Number(a < b),
   '<=': (a, b) => Number(a <= b),
@@ -18,15 +19,15 @@ const OPERATIONS: Record<Operator | keyof typeof FUNCTIONS, (...operands: number
   '==': (a, b) => Number(a === b),
   '!=': (a, b) => Number(a !== b),
   sqrt: Math.sqrt,
-  log: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  exp: Math.exp,
+  log: maths.log,
+  log2: maths.log2,
+  log10: maths.log10,
+  exp: maths.exp,
   abs: Math.abs,
   floor: Math.floor,
   ceil: Math.ceil,
   round: Math.round,
-  pow: Math.pow,
+  pow: maths.pow,
   min: Math.min,
   max: Math.max,
   if: (condition, a, b) => (Number.isNaN(condition) ? condition : condition !== 0 ? a : b),

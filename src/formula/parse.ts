@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { type Formula, FUNCTIONS } from './syntax.ts';
 
 const MAX_FORMULA_LENGTH = 2000;

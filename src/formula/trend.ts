@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import type { Formula } from './syntax.ts';
 
 /** What can be proved of a formula's value as time passes. */
@@ -11,10 +12,10 @@ export interface Trend {
 const ORDER = ['constant', 'flat', 'rising', 'unknown'] as const;
 const INCREASING: Record<string, (x: number) => number> = {
   sqrt: Math.sqrt,
-  log: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  exp: Math.exp,
+  log: maths.log,
+  log2: maths.log2,
+  log10: maths.log10,
+  exp: maths.exp,
 };
 const UNBOUNDED = Number.NEGATIVE_INFINITY;
 
@@ -28,7 +29,7 @@ function lowIfMonotone(name: string, [a, b]: Trend[]): number | undefined {
   if (name === '-' && isStill(b)) return known ? a.low - b.low : UNBOUNDED;
   if (name === '*' && a.low >= 0 && b.low >= 0) return a.low * b.low;
   if (name === '/' && isStill(b) && b.low >= 0 && a.low >= 0) return known ? a.low / b.low : 0;
-  if ((name === '^' || name === 'pow') && known && b.low >= 0 && a.low >= 0) return a.low ** b.low;
+  if ((name === '^' || name === 'pow') && known && b.low >= 0 && a.low >= 0) return maths.pow(a.low, b.low);
   return undefined;
 }
 

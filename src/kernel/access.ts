@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import { activeLanes, ensure } from './control.ts';
 import { bytesOf, GROUP, isConstant, MOST_FOLDED, type Node, type Slot, type Type } from './node.ts';
 import { canSplit } from './passes.ts';
@@ -50,7 +51,7 @@ function locate(slot: Slot, index: Int): { address: Node[]; detail: number } {
   // Idle lanes may hold any index.
   const active = node.varying ? activeLanes() : undefined;
   const safe = scalarsOf(active ? select(active, new Value<'int'>(node), 0).node : node);
-  const shift = Math.log2(bytesOf(slot.type) * (slot.kind === 'shared' ? 1 : GROUP));
+  const shift = maths.log2(bytesOf(slot.type) * (slot.kind === 'shared' ? 1 : GROUP));
   return {
     address: [
       derive('address', 'int', [safe, ...base.map((start) => apart(start, safe, slot.type))], { detail: shift }),

@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import { logPositive, polynomial, sqrt } from './math.ts';
 import { type Real, real, select } from './value.ts';
 
@@ -39,7 +40,7 @@ const ratio = (x: Real, [above, below]: number[][]): Real => polynomial(x, above
 export function normalUpperQuantile(tail: Real): Real {
   const fromMedian = real(0.5).sub(tail);
   const depth = sqrt(logPositive(tail).neg());
-  const central = fromMedian.mul(ratio(real(0.425 ** 2).sub(fromMedian.mul(fromMedian)), CENTRE));
+  const central = fromMedian.mul(ratio(real(maths.square(0.425)).sub(fromMedian.mul(fromMedian)), CENTRE));
   const outer = select(depth.le(5), ratio(depth.sub(1.6), NEAR_TAIL), ratio(depth.sub(5), FAR_TAIL));
   return select(fromMedian.le(0.425), central, outer);
 }

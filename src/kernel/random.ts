@@ -1,4 +1,4 @@
-import { normalPdf, normalQuantile } from '../statistics/normal.ts';
+import { normalPdf, normalQuantile } from '../maths/normal.ts';
 import { floor } from './math.ts';
 import { type LaneArray, laneArray, lookUpPair } from './memory.ts';
 import { type Int, int, joinWords, type Operand, type Real, type Single } from './value.ts';

@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import { abs, exp, logPositive, polynomial, sqrt } from './math.ts';
 import { repeatUntil, variable } from './memory.ts';
 import { normalUpperQuantile } from './normal-quantile.ts';
@@ -9,7 +10,7 @@ const STIRLING_SERIES = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188];
 export function logGamma(x: Real): Real {
   const shifted = x.add(6);
   const inverse = real(1).div(shifted);
-  const series = inverse.mul(polynomial(inverse.mul(inverse), STIRLING_SERIES)).add(Math.log(2 * Math.PI) / 2);
+  const series = inverse.mul(polynomial(inverse.mul(inverse), STIRLING_SERIES)).add(maths.log(2 * Math.PI) / 2);
   const skipped = [1, 2, 3, 4, 5].reduce((product, k) => product.mul(x.add(k)), x);
   return shifted.sub(0.5).mul(logPositive(shifted)).sub(shifted).add(series).sub(logPositive(skipped));
 }

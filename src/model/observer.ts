@@ -2,6 +2,14 @@ import type { Cell } from './cell.ts';
 import type { Facts } from './environment.ts';
 import type { CellTables, ColumnTypes, Score, Tally } from './tally.ts';
 
+/** Each replicate's rewards, by arm. */
+export interface TileSample {
+  n(lane: number, arm: number): number;
+  mean(lane: number, arm: number): number;
+  /** The summed squared deviations from the mean. */
+  squares(lane: number, arm: number): number;
+}
+
 /** The replicates that are running side by side, each in a lane. Arms are indices from 0. */
 export interface Tile {
   /** The replicate in lane 0, from 0. */
@@ -13,12 +21,14 @@ export interface Tile {
   rounds(lane: number): number;
   /** Of a finished tile: the arm that the stopping rule or else the policy committed to, or -1. */
   committed(lane: number): number;
-  /** These need `statistics`. They cover the rewards learnt so far, or by the stop. */
-  n(lane: number, arm: number): number;
-  mean(lane: number, arm: number): number;
-  /** The summed squared deviations from the mean. */
-  squares(lane: number, arm: number): number;
-  /** Of a finished tile: the committed arm, or else the best mean with ties broken at random; -1 if nothing was learnt. */
+  /** Needs `statistics`: the rewards learnt so far, or by the stop. */
+  readonly learnt: TileSample;
+  /**
+   * Needs `statistics`: what a final analysis sees. That is the rewards of all rounds played so far, or by the stop,
+   * however late they arrive; with `inference.follow_up: false`, only those learnt.
+   */
+  readonly final: TileSample;
+  /** Of a finished tile: the committed arm, or else the best mean of `final`, with ties broken at random. */
   recommended(lane: number): number;
   /** Of a finished tile: as in the last round; NaN if unknown. */
   trueMean(lane: number, arm: number): number;

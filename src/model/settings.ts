@@ -69,6 +69,10 @@ export const stopping = parameter.object(
 export const inference = parameter.object(
   {
     alpha: parameter.number({ doc: 'Level of the tests and intervals', default: 0.05, above: 0, below: 1 }),
+    follow_up: parameter.boolean({
+      doc: 'The final analysis waits for the rewards of all rounds played; false uses only those learnt by then',
+      default: true,
+    }),
     calibrate: parameter.boolean({
       doc: "Also find the critical value by simulating the design with all arms at arm 1's mean, which doubles the work",
       default: false,

@@ -3,6 +3,7 @@ import { surelyWithinKl } from '../choice/kl.ts';
 import { checkModel, knownSd, modelOf, modelParameters } from '../choice/reward-model.ts';
 import { normalUpperQuantile } from '../kernel/normal-quantile.ts';
 import { betaUpperOdds } from '../kernel/special.ts';
+import * as maths from '../maths/elementary.ts';
 
 export default definePolicy({
   type: 'bayes-ucb',
@@ -17,7 +18,7 @@ export default definePolicy({
   warmup: (setting) => (modelOf(setting) === 'bernoulli' ? 0 : 1),
   cost: (setting) => Math.sqrt(setting.arms) * (modelOf(setting) === 'bernoulli' ? 30 : 1),
   trace(setup) {
-    const caution = setup.input(({ parameters, horizon }) => Math.max(1, Math.log(horizon)) ** parameters.c);
+    const caution = setup.input(({ parameters, horizon }) => maths.pow(Math.max(1, maths.log(horizon)), parameters.c));
     // At t = 0 the arms are alike, so any quantile serves.
     const tail = (t: Real) => real(1).div(max(t.add(1).mul(caution), 2));
     const z = (t: Real) => normalUpperQuantile(tail(t));

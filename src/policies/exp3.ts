@@ -12,6 +12,7 @@ import {
   splitPass,
   when,
 } from '../authoring.ts';
+import * as maths from '../maths/elementary.ts';
 import { isUndisturbed } from '../model/timing.ts';
 
 /** Weights are rescaled before their logarithms pass this. */
@@ -30,11 +31,11 @@ export default definePolicy({
     }),
   },
   warmup: 0,
-  cost: ({ arms }) => Math.log2(arms),
+  cost: ({ arms }) => maths.log2(arms),
   trace({ arms, fixed, input, random }) {
     const gamma = input(
       ({ parameters, horizon }) =>
-        parameters.gamma ?? Math.min(1, Math.sqrt((arms * Math.log(arms)) / ((Math.E - 1) * horizon))),
+        parameters.gamma ?? Math.min(1, Math.sqrt((arms * maths.log(arms)) / ((Math.E - 1) * horizon))),
     );
     const [logWeights, weights] = [laneArray(arms), armWeights(arms)];
 
@@ -57,7 +58,7 @@ export default definePolicy({
           const logWeight = logWeights.add(arm, gamma.div(arms).mul(reward).mul(whole).div(share));
           splitPass();
           weights.set(arm, exp(logWeight));
-          when(logWeight.gt(RESCALE_AT).or(weights.total().lt(Math.exp(-RESCALE_AT))), rescale);
+          when(logWeight.gt(RESCALE_AT).or(weights.total().lt(maths.exp(-RESCALE_AT))), rescale);
         });
       },
     };

@@ -13,6 +13,7 @@ import {
 } from '../authoring.ts';
 import { ABSENT, MaxTree } from '../choice/max-tree.ts';
 import { survivors } from '../choice/survivors.ts';
+import * as maths from '../maths/elementary.ts';
 
 export default definePolicy({
   type: 'sequential-halving',
@@ -33,7 +34,7 @@ export default definePolicy({
   cost: 10,
   trace({ arms, input, random }) {
     const phaseBudget = input(
-      ({ parameters, horizon }) => (parameters.budget ?? horizon / 2) / Math.ceil(Math.log2(arms)),
+      ({ parameters, horizon }) => (parameters.budget ?? horizon / 2) / Math.ceil(maths.log2(arms)),
     );
     const [remaining, ranking] = [survivors(arms), new MaxTree(arms)];
     const [sums, counts] = [laneArray(arms), laneArray(arms)];

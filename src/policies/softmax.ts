@@ -12,6 +12,7 @@ import {
   select,
 } from '../authoring.ts';
 import { initialParameter, warmupUnlessInitial } from '../choice/estimate.ts';
+import * as maths from '../maths/elementary.ts';
 
 /** The weights' total stays within this factor of 1. */
 const HEADROOM = 1e200;
@@ -25,7 +26,7 @@ export default definePolicy({
     ...initialParameter,
   },
   warmup: warmupUnlessInitial,
-  cost: ({ arms }) => 5 + Math.log2(arms),
+  cost: ({ arms }) => 5 + maths.log2(arms),
   trace({ arms, parameters: { temperature, initial }, statistics, random }) {
     // Weights are relative to an estimate that was the best not long ago.
     const [weights, anchor] = [armWeights(arms), laneArray(1)];

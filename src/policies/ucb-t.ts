@@ -1,5 +1,6 @@
 import { definePolicy, indexRule, max, parameter, select, sqrt } from '../authoring.ts';
 import { loadStudentQuantile, studentUpperQuantile } from '../choice/student-quantile.ts';
+import * as maths from '../maths/elementary.ts';
 
 export default definePolicy({
   type: 'ucb-t',
@@ -10,7 +11,7 @@ export default definePolicy({
   },
   warmup: 2,
   load: loadStudentQuantile,
-  cost: ({ arms }) => 2 + Math.log2(arms),
+  cost: ({ arms }) => 2 + maths.log2(arms),
   trace(setup) {
     const quantile = studentUpperQuantile(setup, ({ parameters }) => (1 - parameters.level) / 2);
     const factor = setup.statistics.ofCount((n) => {

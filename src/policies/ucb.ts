@@ -1,4 +1,5 @@
 import { definePolicy, indexRule, parameter, widthRule } from '../authoring.ts';
+import * as maths from '../maths/elementary.ts';
 
 export default definePolicy({
   type: 'ucb',
@@ -7,7 +8,7 @@ export default definePolicy({
   parameters: {
     width: parameter.number({ doc: 'The bonus of an arm with one reward', default: 2, min: 0, max: 1e100 }),
   },
-  cost: ({ arms }) => Math.log2(arms),
+  cost: ({ arms }) => maths.log2(arms),
   trace: (setup) =>
     indexRule(
       setup,

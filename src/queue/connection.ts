@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
-import { InputError, RunError } from '../errors.ts';
+import { InputError, RunError } from '../messages/errors.ts';
 
 const CONNECT_SECONDS = 5;
 const RETRY_MS = 500;

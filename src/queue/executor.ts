@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import { RunError } from '../errors.ts';
+import { RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import type { FileRef } from '../model/parameters.ts';
 import type { Study } from '../model/study.ts';

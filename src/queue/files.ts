@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Redis } from 'ioredis';
-import { RunError } from '../errors.ts';
+import { RunError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
 import type { FileRef } from '../model/parameters.ts';
 import { replaceFile } from '../results/files.ts';

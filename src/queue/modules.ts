@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { FileRef } from '../model/parameters.ts';
 
 /** Links are not followed, so nothing outside the folder is found. */
@@ -15,7 +15,7 @@ async function* filesNamed(name: string, folder: string): AsyncGenerator<string>
 
 /** The operator's own copy of a module, found by file name and hash. A path from the queue is never opened. */
 export async function findModule({ path, hash }: FileRef, allowed: readonly string[]): Promise<string> {
-  const { hashModule } = await import('../spec/hash.ts');
+  const { hashModule } = await import('../study/hash.ts');
   const name = path.replace(/^.*[\\/]/, '');
   let reason = allowed.length
     ? 'is in none of its allowed folders'

@@ -3,7 +3,7 @@
  * whatever is missing at each beat, a task may run twice, and progress is saved in the results folder.
  */
 import type { Redis } from 'ioredis';
-import { InputError, RunError } from '../errors.ts';
+import { InputError, RunError } from '../messages/errors.ts';
 import type { Task } from '../run/task.ts';
 import { ENGINE } from '../run/version.ts';
 

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'bullmq';
-import { InputError, RunError } from '../errors.ts';
+import { InputError, RunError } from '../messages/errors.ts';
 import { usableCores } from '../run/cores.ts';
 import { checkWorkers, localExecutor } from '../run/pool.ts';
 import { ENGINE } from '../run/version.ts';

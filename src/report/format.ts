@@ -1,6 +1,6 @@
 import { format } from 'd3';
+import { decimalsFor, neverVaried, readable } from '../messages/readable.ts';
 import type { Scalar } from '../model/study.ts';
-import { decimalsFor, neverVaried, readable } from '../readable.ts';
 
 const grouped = format(',');
 const isExtreme = (value: number) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e15);

@@ -1,7 +1,8 @@
 import { dataError } from '../data/uncertainty.ts';
 import type { Columns, Score } from '../engine/types.ts';
+import * as maths from '../maths/elementary.ts';
+import { tQuantile } from '../maths/student.ts';
 import type { Cell } from '../model/cell.ts';
-import { tQuantile } from '../statistics/student.ts';
 
 const ALPHA = 0.05;
 /** Cells that play alike may sum their regret in different orders. A relative difference this small is rounding. */
@@ -28,7 +29,7 @@ export function standingOf({ measure, mean, groupSums, groupCounts, dataShifts }
 function pairedError(a: Standing, b: Standing): { se: number; degrees: number } {
   const groups = Math.max(a.shifts.length, b.shifts.length);
   let squares = 0;
-  for (let group = 0; group < groups; group++) squares += ((a.shifts[group] ?? 0) - (b.shifts[group] ?? 0)) ** 2;
+  for (let group = 0; group < groups; group++) squares += maths.square((a.shifts[group] ?? 0) - (b.shifts[group] ?? 0));
   return { se: groups > 1 ? Math.sqrt((squares * groups) / (groups - 1)) : NaN, degrees: groups - 1 };
 }
 
@@ -81,7 +82,7 @@ export function compare(cells: readonly Cell[], standings: readonly Standing[]):
       const difference = Math.abs(gap) <= ROUNDING * Math.abs(best.mean) ? 0 : gap;
       const { se, degrees } = place ? pairedError(standing, best) : { se: 0, degrees: 0 };
       const dataSe = standing.dataShifts && best.dataShifts && dataError(standing.dataShifts, best.dataShifts);
-      const margin = place ? quantile(members.length, degrees) * Math.hypot(se, dataSe ?? 0) : 0;
+      const margin = place ? quantile(members.length, degrees) * maths.hypot(se, dataSe ?? 0) : 0;
       table.group[index] = group + 1;
       table.rank[index] = place + 1;
       table.best_cell[index] = bestIndex + 1;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 
 export function requireFolder(path: string): void {
   if (!existsSync(path)) throw new InputError(`There is no folder ${path}`);

@@ -1,6 +1,6 @@
-import { InputError } from '../errors.ts';
+import { version as VERSION } from '../host/version.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Axis } from '../model/study.ts';
-import { version as VERSION } from '../version.ts';
 
 /** Rises only when a column changes its meaning. Every release reads all earlier formats. */
 export const FORMAT = 1;

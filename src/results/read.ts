@@ -9,7 +9,7 @@ import {
   Table,
   tableFromIPC,
 } from 'apache-arrow';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { requireFolder } from './files.ts';
 import { decodeMetadata, identityOf, type Metadata, type RunInfo, TABLES, type TableName } from './format.ts';
 

@@ -1,7 +1,7 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { performance } from 'node:perf_hooks';
 import type { Tally } from '../engine/types.ts';
-import { RunError } from '../errors.ts';
+import { RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Job, Jobs } from './job.ts';

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, existsSync, fsync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap, promisify } from 'node:util';
-import { InputError, RunError } from '../errors.ts';
-import { makeFolder } from '../make-folder.ts';
+import { makeFolder } from '../host/make-folder.ts';
+import { InputError, RunError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
 import { replaceFile, textIfAny, writeAll } from '../results/files.ts';
 import { RUN_TABLES, type RunInfo, type RunTableName } from '../results/format.ts';

@@ -1,7 +1,7 @@
 import { cpus, totalmem } from 'node:os';
+import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
 import type { RunInfo } from '../results/format.ts';
-import { version } from '../version.ts';
 import type { Coordinator } from './coordinator.ts';
 import { usableCores } from './cores.ts';
 

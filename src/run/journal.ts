@@ -1,7 +1,7 @@
 import { closeSync, constants, fdatasync, fstatSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { RunError } from '../errors.ts';
+import { RunError } from '../messages/errors.ts';
 import { writeAll } from '../results/files.ts';
 import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord } from './records.ts';
 

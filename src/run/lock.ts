@@ -8,7 +8,7 @@ import { readdirSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync 
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, RunError } from '../errors.ts';
+import { InputError, RunError } from '../messages/errors.ts';
 import { textIfAny } from '../results/files.ts';
 
 const BEAT_MILLISECONDS = 1000;

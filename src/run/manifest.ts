@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
+import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
 import { replaceFile, textIfAny } from '../results/files.ts';
 import { identityOf, type Metadata } from '../results/format.ts';
-import { version } from '../version.ts';
 import type { Shard } from './shards.ts';
 
 export const CHECKPOINT = 'checkpoint';

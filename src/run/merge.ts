@@ -1,10 +1,10 @@
 import { constants, existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
 import { requireFolder } from '../results/files.ts';
 import type { RunInfo } from '../results/format.ts';
-import { loadStudy, type Spec } from '../spec/index.ts';
+import { loadStudy, type Spec } from '../study/index.ts';
 import { breathe } from './breathe.ts';
 import { type Checkpoint, JOURNALS } from './checkpoint.ts';
 import { execute, inFolder, type Watchers } from './execute.ts';

@@ -2,7 +2,7 @@ import { runBlock } from '../engine/block.ts';
 import { planAfresh } from '../engine/plan.ts';
 import { mergeTallies } from '../engine/tally.ts';
 import type { Tally } from '../engine/types.ts';
-import { describeThrown, InputError } from '../errors.ts';
+import { describeThrown, InputError } from '../messages/errors.ts';
 import { outcomeOf, rowLimit } from './outcome.ts';
 import type { Reply, Request } from './pool.ts';
 import { encodeRecord } from './records.ts';

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
-import { builtWorker } from '../built.ts';
-import { describeThrown, InputError, RunError } from '../errors.ts';
+import { builtWorker } from '../host/built.ts';
+import { describeThrown, InputError, RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import { usableCores } from './cores.ts';
 import type { Executor, Task } from './task.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Job, Jobs } from './job.ts';
 import { endOf, type Span, without } from './spans.ts';
 

@@ -1,4 +1,4 @@
-import { version } from '../version.ts';
+import { version } from '../host/version.ts';
 
 /** Set by the build to a hash of the source, so that two builds under one version number never share saved work. */
 declare const SOURCE_HASH: string | undefined;

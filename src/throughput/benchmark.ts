@@ -1,13 +1,13 @@
 import { type Table, tableFromIPC } from 'apache-arrow';
-import { InputError } from '../errors.ts';
 import { writableFolder } from '../export/folder.ts';
+import { version } from '../host/version.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
 import { replaceFile } from '../results/files.ts';
 import { identityOf, type TableTypes } from '../results/format.ts';
 import { openTable, tablePath } from '../results/read.ts';
 import { encodeCellTable } from '../results/writer.ts';
 import { localExecutor } from '../run/pool.ts';
-import { version } from '../version.ts';
 import { measureCell, summarise } from './measure.ts';
 
 const MAX_REPEATS = 1000;

@@ -1,5 +1,5 @@
 import type { Table } from 'apache-arrow';
-import { type LoadOptions, loadStudy, type Spec } from '../spec/index.ts';
+import { type LoadOptions, loadStudy, type Spec } from '../study/index.ts';
 import type { ThroughputOptions } from './benchmark.ts';
 
 export type BenchmarkOptions = LoadOptions & ThroughputOptions;

@@ -1,7 +1,7 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { makeFolder } from '../../src/make-folder.ts';
+import { makeFolder } from '../../src/host/make-folder.ts';
 import { scratch } from '../support/cli.ts';
 
 test('makes parents, accepts a folder that exists, and refuses a file', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { studyFromArguments } from '../../src/cli/study-flags.ts';
-import { loadStudy } from '../../src/spec/index.ts';
+import { loadStudy } from '../../src/study/index.ts';
 import { root } from '../support/cli.ts';
 
 const twoAds = join(root, 'examples/two-ads.yaml');

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../src/errors.ts';
+import { InputError } from '../../src/messages/errors.ts';
 import { range } from '../reference/simulate.ts';
 import { runCell } from '../support/cells.ts';
 

@@ -1,5 +1,5 @@
 import { planCell } from '../../src/engine/index.ts';
-import { loadStudy } from '../../src/spec/index.ts';
+import { loadStudy } from '../../src/study/index.ts';
 
 /** The cells of a spec, each with its plan, for tests that choose their own blocks. */
 export async function planCells(spec) {

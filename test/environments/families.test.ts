@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { betaCdf, logGamma } from '../../src/statistics/beta.ts';
-import { normalCdf } from '../../src/statistics/normal.ts';
+import { betaCdf, logGamma } from '../../src/maths/beta.ts';
+import { normalCdf } from '../../src/maths/normal.ts';
+import { tCdf } from '../maths/student.ts';
 import { expectAgreement } from '../reference/agreement.ts';
 import { range } from '../reference/simulate.ts';
-import { tCdf } from '../statistics/student.ts';
 import { runCell, runCells } from '../support/cells.ts';
 
 const uniform = [{ type: 'uniform' }];

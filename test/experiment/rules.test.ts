@@ -5,8 +5,8 @@ import { betaBelow, posteriorRule } from '../../src/experiment/posterior.ts';
 import { NO_ARM } from '../../src/experiment/sample.ts';
 import { sequenceRule } from '../../src/experiment/sequence.ts';
 import { textbook } from '../../src/experiment/significance.ts';
-import { betaCdf, logBeta } from '../../src/statistics/beta.ts';
-import { normalCdf, normalPdf } from '../../src/statistics/normal.ts';
+import { betaCdf, logBeta } from '../../src/maths/beta.ts';
+import { normalCdf, normalPdf } from '../../src/maths/normal.ts';
 
 const sampleOf = (n, mean, variance = n.map(() => 1)) => ({
   n: Float64Array.from(n),

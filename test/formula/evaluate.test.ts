@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/errors.ts';
 import { evaluator } from '../../src/formula/evaluate.ts';
+import { InputError } from '../../src/messages/errors.ts';
 
 const evaluate = (text: string, values = {}) => evaluator(text, Object.keys(values)).evaluate((name) => values[name]);
 

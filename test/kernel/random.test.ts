@@ -13,8 +13,8 @@ import {
   uniformOf,
 } from '../../src/kernel/index.ts';
 import { hostUniform, Stream, threefry } from '../../src/kernel/random.ts';
-import { betaCdf, logGamma } from '../../src/statistics/beta.ts';
-import { normalCdf, normalQuantile } from '../../src/statistics/normal.ts';
+import { betaCdf, logGamma } from '../../src/maths/beta.ts';
+import { normalCdf, normalQuantile } from '../../src/maths/normal.ts';
 import { range } from '../reference/simulate.ts';
 import { compileFunction, expectCounts, expectDistribution } from './support.ts';
 

@@ -6,8 +6,8 @@ import { normalUpperQuantile } from '../../src/kernel/normal-quantile.ts';
 import { Stream } from '../../src/kernel/random.ts';
 import { headsDraw, poissonDraw, tossMask } from '../../src/kernel/samplers.ts';
 import { betaUpperOdds, logGamma } from '../../src/kernel/special.ts';
-import * as beta from '../../src/statistics/beta.ts';
-import { normalQuantile } from '../../src/statistics/normal.ts';
+import * as beta from '../../src/maths/beta.ts';
+import { normalQuantile } from '../../src/maths/normal.ts';
 import { range } from '../reference/simulate.ts';
 
 /** Compiles a function of up to three numbers; the result gives `count` values of it, each from another stream. */

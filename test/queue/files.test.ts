@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fetchFile, MissingFile, offerFile } from '../../src/queue/files.ts';
 import { findModule } from '../../src/queue/modules.ts';
-import { hashModule } from '../../src/spec/hash.ts';
+import { hashModule } from '../../src/study/hash.ts';
 import { scratch } from '../support/cli.ts';
 import { expectLocalBytes, kill, serverProgram, startCluster } from './cluster.ts';
 

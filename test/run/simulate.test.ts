@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { normalCdf } from '../../src/maths/normal.ts';
 import { estimateStudy, readResults, runStudy, simulate } from '../../src/simulate.ts';
-import { normalCdf } from '../../src/statistics/normal.ts';
 import { root, scratch } from '../support/cli.ts';
 import { column, digests, mixed, twoAds } from './support.ts';
 

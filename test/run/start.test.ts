@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { builtWorker } from '../../src/built.ts';
+import { builtWorker } from '../../src/host/built.ts';
 import { simulate } from '../../src/simulate.ts';
 import { scratch } from '../support/cli.ts';
 import { twoAds } from './support.ts';
 
-vi.mock('../../src/built.ts', { spy: true });
+vi.mock('../../src/host/built.ts', { spy: true });
 
 test.each([3, 4])('a run whose %d workers cannot start says why, and the next one starts afresh', async (workers) => {
   const broken = join(scratch(), 'worker.mjs');

@@ -1,6 +1,6 @@
 import { runBlock } from '../../src/engine/block.ts';
 import { mergeTallies, planCell } from '../../src/engine/index.ts';
-import { loadStudy } from '../../src/spec/index.ts';
+import { loadStudy } from '../../src/study/index.ts';
 
 /** Runs each cell of a spec in this thread, with no pool and no files. `summary` holds plain numbers. */
 export async function runCells(spec, options?) {

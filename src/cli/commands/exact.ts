@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { CommandModule, InferredOptionTypes, Options } from 'yargs';
-import { InputError } from '../../errors.ts';
 import type { EtcRegret, ExactCase } from '../../index.ts';
+import { InputError } from '../../messages/errors.ts';
 import { studyFlags, studyFromArguments } from '../study-flags.ts';
 import { formatTable } from '../table.ts';
 

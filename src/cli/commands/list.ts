@@ -1,7 +1,7 @@
 import type { CommandModule } from 'yargs';
-import { InputError } from '../../errors.ts';
 import type { CatalogueEntry, Setting } from '../../index.ts';
-import { suggest } from '../../suggest.ts';
+import { InputError } from '../../messages/errors.ts';
+import { suggest } from '../../messages/suggest.ts';
 
 export default {
   command: 'list [name]',

@@ -1,4 +1,3 @@
-import { SettingError } from '../../errors.ts';
 import {
   abs,
   eachLane,
@@ -15,6 +14,7 @@ import {
   variable,
   when,
 } from '../../kernel/index.ts';
+import { SettingError } from '../../messages/errors.ts';
 import type { EnvironmentSetup, Facts } from '../../model/environment.ts';
 import { parameter, type ValuesOf } from '../../model/parameters.ts';
 import { MAX_ARMS } from '../../model/settings.ts';

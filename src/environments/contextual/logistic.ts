@@ -1,4 +1,5 @@
 import { defineEnvironment, logistic, min, parameter, select } from '../../authoring.ts';
+import * as maths from '../../maths/elementary.ts';
 import { mentionsRare, traceCoin } from '../draws.ts';
 import { describeScores, shapeParameters, traceScores } from './scores.ts';
 
@@ -25,7 +26,7 @@ export default defineEnvironment({
   },
   trace(setup) {
     const dimension = setup.fixed(({ parameters }) => parameters.dimension);
-    const intercept = setup.input(({ parameters: { rate } }) => Math.log(rate / (1 - rate)));
+    const intercept = setup.input(({ parameters: { rate } }) => maths.log(rate / (1 - rate)));
     const scores = traceScores(setup, dimension, setup.parameters.features);
     const toss = traceCoin(
       setup,

@@ -1,6 +1,7 @@
-import { SettingError } from '../../errors.ts';
 import { type Int, laneArray, loop, max, type Real, variable } from '../../kernel/index.ts';
 import { across, dot } from '../../kernel/vectors.ts';
+import * as maths from '../../maths/elementary.ts';
+import { SettingError } from '../../messages/errors.ts';
 import type { EnvironmentSetup, Facts, World } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
 import { MAX_ARMS } from '../../model/settings.ts';
@@ -52,7 +53,7 @@ export function traceScores({ arms, random }: Setup, dimension: number, layout: 
   const ofArm = (arm: Int, j: Int) => arm.mul(dimension).add(j);
   const weight = (arm: Int, j: Int) => weights.get(common ? ofArm(arm, j) : j);
   const feature = (arm: Int, j: Int) => features.get(common ? j : ofArm(arm, j));
-  const drawFeature = (): Real => random.normal().mul(dimension ** -0.5);
+  const drawFeature = (): Real => random.normal().mul(maths.pow(dimension, -0.5));
 
   function drawContext(): void {
     const greatest = variable(Number.NEGATIVE_INFINITY);

@@ -1,6 +1,6 @@
 import { perArm } from '../../choice/reward-model.ts';
-import { SettingError } from '../../errors.ts';
 import { type Int, type Real, variable, when } from '../../kernel/index.ts';
+import { SettingError } from '../../messages/errors.ts';
 import type { EnvironmentSetup, Facts, World } from '../../model/environment.ts';
 import { narrowInputs } from '../../model/inputs.ts';
 import { refined } from '../draws.ts';

@@ -1,4 +1,5 @@
 import { exp } from '../../kernel/index.ts';
+import * as maths from '../../maths/elementary.ts';
 import { parameter } from '../../model/parameters.ts';
 import { defineFamily, NOT_NEGATIVE } from './family.ts';
 
@@ -12,8 +13,8 @@ export default defineFamily({
   },
   lists: { mus: 'mu' },
   describe: ({ mu, sigma }) => ({
-    mean: Math.exp(mu + sigma ** 2 / 2),
-    spread: Math.exp(mu) * sigma,
+    mean: maths.exp(mu + maths.square(sigma) / 2),
+    spread: maths.exp(mu) * sigma,
     range: NOT_NEGATIVE,
   }),
   needs: ['normal'],

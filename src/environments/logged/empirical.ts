@@ -1,5 +1,5 @@
 import type { Dataset } from '../../data/dataset.ts';
-import { SettingError } from '../../errors.ts';
+import { SettingError } from '../../messages/errors.ts';
 import { defineEnvironment } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
 import { describeRewards, fileParameters, loadFile } from './file.ts';

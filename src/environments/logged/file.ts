@@ -1,6 +1,6 @@
 import type { Dataset } from '../../data/dataset.ts';
 import type { Mark } from '../../data/numbers.ts';
-import { InputError, SettingError } from '../../errors.ts';
+import { InputError, SettingError } from '../../messages/errors.ts';
 import type { Resources } from '../../model/cell.ts';
 import type { Facts } from '../../model/environment.ts';
 import { parameter, type ValuesOf } from '../../model/parameters.ts';

@@ -1,8 +1,9 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { keptRows } from '../../data/draw.ts';
 import { matches } from '../../data/source.ts';
-import { SettingError } from '../../errors.ts';
 import { type Bool, floor, type Int, laneArray, logPositive } from '../../kernel/index.ts';
+import * as maths from '../../maths/elementary.ts';
+import { SettingError } from '../../messages/errors.ts';
 import { defineEnvironment } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
 import { dimensionOf, traceContexts } from './contexts.ts';
@@ -24,7 +25,7 @@ const columnList = (doc: string) =>
  */
 function traceSkipping({ arms, input, table, noise }: DataSetup): (arm?: Int) => Bool {
   const scaleOf = (log: Dataset, firstArm: number, endArm: number) =>
-    1 / Math.log1p(-Math.min(1, keptRows(log, firstArm, endArm) / log.rows));
+    1 / maths.log1p(-Math.min(1, keptRows(log, firstArm, endArm) / log.rows));
   const ofArm = table(arms, ({ data }) => data.arms.map((_, arm) => scaleOf(data, arm, arm + 1)));
   const ofAny = input(({ data }) => scaleOf(data, 0, data.arms.length));
   const rows = input(({ data }) => data.rows);

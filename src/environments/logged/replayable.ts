@@ -1,7 +1,8 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { keptRows } from '../../data/draw.ts';
 import { quote } from '../../data/source.ts';
-import { InputError } from '../../errors.ts';
+import * as maths from '../../maths/elementary.ts';
+import { InputError } from '../../messages/errors.ts';
 
 const LEAST_ROUNDS = 30;
 /** A uniform log exceeds this about twice in 10,000. */
@@ -13,9 +14,9 @@ const expectedRounds = (log: Dataset): number => keptRows(log, 0, log.arms.lengt
 function unevenness({ rows, rowsOfArm }: Dataset): number {
   const expected = rows / rowsOfArm.length;
   const freedom = rowsOfArm.length - 1;
-  const statistic = rowsOfArm.reduce((sum, count) => sum + (count - expected) ** 2 / expected, 0);
+  const statistic = rowsOfArm.reduce((sum, count) => sum + maths.square(count - expected) / expected, 0);
   const variance = 2 / (9 * freedom);
-  return (Math.cbrt(statistic / freedom) - 1 + variance) / Math.sqrt(variance);
+  return (maths.pow(statistic / freedom, 1 / 3) - 1 + variance) / Math.sqrt(variance);
 }
 
 /** Refuses a log on which replay would be biased, or too short to say anything. */

@@ -12,6 +12,7 @@ import {
   sqrt,
 } from '../../authoring.ts';
 import { exploreOr } from '../../choice/explore.ts';
+import * as maths from '../../maths/elementary.ts';
 import { bonusAt, bonusParameters } from './bonus.ts';
 
 export default definePolicy({
@@ -47,10 +48,10 @@ export default definePolicy({
   cost: ({ arms }) => 10 + arms / 2,
   trace(setup) {
     const { arms, input, parameters } = setup;
-    const threshold = input(({ parameters, horizon }) => parameters.threshold ?? 1 + Math.log(horizon)).mul(
+    const threshold = input(({ parameters, horizon }) => parameters.threshold ?? 1 + maths.log(horizon)).mul(
       parameters.scale,
     );
-    const epsilon = input(({ parameters, horizon }) => parameters.epsilon ?? Math.sqrt(Math.log(horizon) / horizon));
+    const epsilon = input(({ parameters, horizon }) => parameters.epsilon ?? Math.sqrt(maths.log(horizon) / horizon));
     const drift = parameters.drift.mul(parameters.scale);
     const [counts, sums, usuals, rises, falls, means, radii] = Array.from({ length: 7 }, () => laneArray(arms));
     const total = laneArray(1);

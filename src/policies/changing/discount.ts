@@ -14,6 +14,7 @@ import {
   select,
   sqrt,
 } from '../../authoring.ts';
+import * as maths from '../../maths/elementary.ts';
 import type { PolicySetting } from '../../model/policy.ts';
 
 export const discountParameters = {
@@ -35,7 +36,7 @@ const FADED = 1e-200;
 export function discounted<P extends typeof discountParameters>(typed: PolicySetup<P>) {
   const { arms, input } = typed as unknown as PolicySetup<typeof discountParameters>;
   const discount = input(discountOf);
-  const logDiscount = input((setting) => Math.log(discountOf(setting)));
+  const logDiscount = input((setting) => maths.log(discountOf(setting)));
   const [counts, means, inverseRoots] = [0, 1, 2].map(() => laneArray(arms));
 
   return {
@@ -55,7 +56,7 @@ export function discounted<P extends typeof discountParameters>(typed: PolicySet
     learn({ arm, reward }: Play): void {
       each(arms, (other) => {
         counts.set(other, max(counts.get(other).mul(discount), FADED));
-        inverseRoots.set(other, min(inverseRoots.get(other).mul(real(1).div(sqrt(discount))), FADED ** -0.5));
+        inverseRoots.set(other, min(inverseRoots.get(other).mul(real(1).div(sqrt(discount))), maths.pow(FADED, -0.5)));
       });
       const share = real(1).div(counts.add(arm, 1));
       means.add(arm, reward.sub(means.get(arm)).mul(share));

@@ -1,5 +1,6 @@
 import { armWeights, definePolicy, exp, exploreOrDraw, parameter, real, select } from '../../authoring.ts';
 import { checkUnitRewards } from '../../choice/reward-model.ts';
+import * as maths from '../../maths/elementary.ts';
 
 export default definePolicy({
   type: 'exp3s',
@@ -25,7 +26,7 @@ export default definePolicy({
   trace({ arms, input, random }) {
     const gamma = input(
       ({ parameters, horizon }) =>
-        parameters.gamma ?? Math.min(1, Math.sqrt((arms * Math.log(arms * horizon)) / horizon)),
+        parameters.gamma ?? Math.min(1, Math.sqrt((arms * maths.log(arms * horizon)) / horizon)),
     );
     const shared = input(({ parameters, horizon }) => (Math.E * (parameters.alpha ?? 1 / horizon)) / arms);
     const weights = armWeights(arms);

@@ -19,6 +19,7 @@ import {
   variable,
   when,
 } from '../../authoring.ts';
+import * as maths from '../../maths/elementary.ts';
 import { type ArmStatistics, LONGEST_TABLE, Statistics } from '../../model/arm-statistics.ts';
 import type { PolicySetting } from '../../model/policy.ts';
 import { ranking } from './ranking.ts';
@@ -37,7 +38,7 @@ export const windowParameters = {
 type Setup = PolicySetup<typeof windowParameters>;
 
 function windowOf({ parameters, arms, horizon }: PolicySetting<typeof windowParameters>): number {
-  const usual = Math.max(10 * arms, Math.ceil(4 * Math.sqrt(horizon * Math.log(horizon))));
+  const usual = Math.max(10 * arms, Math.ceil(4 * Math.sqrt(horizon * maths.log(horizon))));
   return Math.min(parameters.window ?? usual, horizon);
 }
 
@@ -69,7 +70,7 @@ export function slidingWindow<P extends typeof windowParameters>(
   // A power of two, so that a sweep over windows needs few kernels. A restart may guess up to twice the horizon.
   const capacity = fixed((setting) => {
     const horizon = setting.horizon * (setting.options.restart ? 2 : 1);
-    return 2 ** Math.ceil(Math.log2(windowOf({ ...setting, horizon })));
+    return 2 ** Math.ceil(maths.log2(windowOf({ ...setting, horizon })));
   });
   const window = min(input(windowOf), capacity);
   const binary = fixed(({ rewards }) => rewards.model === 'bernoulli');

@@ -16,6 +16,7 @@ import {
   variable,
 } from '../../authoring.ts';
 import { across, dot, settled, type Vector } from '../../kernel/vectors.ts';
+import * as maths from '../../maths/elementary.ts';
 import type { ValuesOf } from '../../model/parameters.ts';
 import type { PolicySetting } from '../../model/policy.ts';
 
@@ -63,7 +64,7 @@ export function checkContext(setting: Setting): void {
 export const regressionPolicy = {
   warmup: 0,
   check: checkContext,
-  cost: (setting: Setting) => ((setting.arms + 3) * (dimensionOf(setting) + 3) ** 2) / 20,
+  cost: (setting: Setting) => ((setting.arms + 3) * maths.square(dimensionOf(setting) + 3)) / 20,
 };
 
 /** Given θ̂·x and xᵀV⁻¹x before a reward: θ̂ moves by `step` · V⁻¹x, and then V gains `weight` · xxᵀ. */

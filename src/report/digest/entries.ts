@@ -1,9 +1,9 @@
 import type { Table } from 'apache-arrow';
 import { groups, sort } from 'd3';
+import { errorsInMargin } from '../../maths/margin.ts';
 import type { Cell } from '../../model/cell.ts';
 import type { Axis } from '../../model/study.ts';
 import type { Results } from '../../results/read.ts';
-import { errorsInMargin } from '../../statistics/margin.ts';
 import { printable } from '../format.ts';
 import { laiRobbins } from './lai-robbins.ts';
 import { valuesByCell } from './tables.ts';

@@ -1,5 +1,5 @@
 import { min, sort } from 'd3';
-import { neverVariedNote } from '../../readable.ts';
+import { neverVariedNote } from '../../messages/readable.ts';
 import { count, estimate, number } from '../format.ts';
 import { distinct } from '../pick.ts';
 import { readScore, scores } from '../quantities.ts';

@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 
-// This file runs from `src` or from a chunk in `dist`. They are siblings, so one relative path serves both.
-const inDist = (name: string) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
+/** This file runs from its place in `src`, or from a chunk in `dist`. */
+const DIST = import.meta.url.endsWith('.ts') ? '../../dist' : '.';
+const inDist = (name: string) => fileURLToPath(new URL(`${DIST}/${name}`, import.meta.url));
 
 /** The path of the bundle of `workers/NAME.ts`. */
 export const builtWorker = (name: string): string => inDist(`${name}.worker.js`);

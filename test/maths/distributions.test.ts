@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { betaCdf, logBeta, logGamma } from '../../src/statistics/beta.ts';
-import { normalCdf, normalPdf, normalQuantile } from '../../src/statistics/normal.ts';
-import { tQuantile, tTwoSided } from '../../src/statistics/student.ts';
+import { betaCdf, logBeta, logGamma } from '../../src/maths/beta.ts';
+import { normalCdf, normalPdf, normalQuantile } from '../../src/maths/normal.ts';
+import { tQuantile, tTwoSided } from '../../src/maths/student.ts';
 import { tCdf } from './student.ts';
 
 const within = (min: number, max: number) => fc.double({ min, max, noNaN: true });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadStudy } from '../../src/spec/index.ts';
+import { loadStudy } from '../../src/study/index.ts';
 import { scratch } from '../support/cli.ts';
 
 const base = { horizon: 100, replicates: 10, environment: { type: 'gaussian', means: [6, 5] }, policies: ['ucb'] };
@@ -183,7 +183,7 @@ test('overrides replace single keys', async () => {
 });
 
 test("a module's hash covers what it imports, and not where it is", async () => {
-  const { hashModule } = await import('../../src/spec/hash.ts');
+  const { hashModule } = await import('../../src/study/hash.ts');
   const files = {
     'policy.ts': "import 'manyarms'; import { c } from './lib/c.ts'; export default c;",
     'lib/c.ts': "import data from '../c.json' with { type: 'json' }; export const c = data.c;",

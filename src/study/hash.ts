@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { BuildFailure } from 'esbuild';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 
 export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');

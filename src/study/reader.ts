@@ -1,5 +1,5 @@
+import { suggest } from '../messages/suggest.ts';
 import type { Parameter, Parameters } from '../model/parameters.ts';
-import { suggest } from '../suggest.ts';
 import type { Files } from './files.ts';
 import { constant, type Grid, mappings, product, union } from './grid.ts';
 import { grouped, MAX_LIST_ITEMS } from './limits.ts';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { environmentArms, planCell } from '../engine/index.ts';
-import { SettingError } from '../errors.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Study, StudyCell } from '../model/study.ts';
 import type { Axes } from './axes.ts';

@@ -1,5 +1,5 @@
+import { suggest } from '../messages/suggest.ts';
 import type { Parameter } from '../model/parameters.ts';
-import { suggest } from '../suggest.ts';
 import { describeNumber } from './numbers.ts';
 import { isMapping, type Mapping, type Path, rejectUnknownKeys, SpecError, shown } from './place.ts';
 

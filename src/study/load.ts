@@ -1,5 +1,5 @@
 import { dirname, parse, resolve } from 'node:path';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { stopping } from '../model/settings.ts';
 import type { Study } from '../model/study.ts';
 import { Axes } from './axes.ts';

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { referencePage } from '../../scripts/reference.ts';
 import { studySchema } from '../../scripts/schema.ts';
-import { loadStudy } from '../../src/spec/index.ts';
+import { loadStudy } from '../../src/study/index.ts';
 import { root } from '../support/cli.ts';
 
 const read = (path: string) => readFileSync(join(root, path), 'utf8');

@@ -1,12 +1,12 @@
 import { parse } from 'node:path';
 import { loadEnvironment, loadPolicy } from '../engine/index.ts';
 import { environments } from '../environments/index.ts';
-import { InputError, SettingError } from '../errors.ts';
+import { InputError, SettingError } from '../messages/errors.ts';
+import { suggest } from '../messages/suggest.ts';
 import type { Component } from '../model/cell.ts';
 import { type Documented, type FileRef, type Parameters, parameter } from '../model/parameters.ts';
 import { type PolicyOptions, policyOptions } from '../model/settings.ts';
 import { policies } from '../policies/index.ts';
-import { suggest } from '../suggest.ts';
 import { type Grid, mapped, mappings } from './grid.ts';
 import { label as labelKey } from './keys.ts';
 import { uniqueLabels } from './labels.ts';

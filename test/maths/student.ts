@@ -1,4 +1,4 @@
-import { tTwoSided } from '../../src/statistics/student.ts';
+import { tTwoSided } from '../../src/maths/student.ts';
 
 export function tCdf(t: number, freedom: number): number {
   const tail = tTwoSided(t, freedom) / 2;

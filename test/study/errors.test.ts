@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/errors.ts';
-import { loadStudy } from '../../src/spec/index.ts';
+import { InputError } from '../../src/messages/errors.ts';
+import { loadStudy } from '../../src/study/index.ts';
 import { scratch } from '../support/cli.ts';
 
 const STUDY = `horizon: 100

@@ -1,5 +1,5 @@
-import { InputError } from '../errors.ts';
-import { suggest } from '../suggest.ts';
+import { InputError } from '../messages/errors.ts';
+import { suggest } from '../messages/suggest.ts';
 
 /** The keys and list positions that lead to a value. */
 export type Path = readonly (string | number)[];

@@ -1,3 +1,4 @@
+import * as maths from '../maths/elementary.ts';
 import { parameter } from '../model/parameters.ts';
 import { checkSize, type Grid, type Scope, shared } from './grid.ts';
 import { checkNumber, type NumberParameter } from './numbers.ts';
@@ -60,6 +61,6 @@ function spaced({ from, to, step, scale }: Ends, length: number, path: Path): Se
   }
   const last = length - 1;
   const between = (index: number) =>
-    scale === 'log' ? from * (to / from) ** (index / last) : (from * (last - index) + to * index) / last;
+    scale === 'log' ? from * maths.pow(to / from, index / last) : (from * (last - index) + to * index) / last;
   return { length, at: (index) => (index === 0 ? from : index === last ? to : +between(index).toPrecision(14)) };
 }

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { InputError } from '../errors.ts';
+import { InputError } from '../messages/errors.ts';
 import { whyUnreadable } from './files.ts';
 import { grouped, MAX_DEPTH, MAX_SPEC_BYTES, MAX_VALUES } from './limits.ts';
 import { NO_BREAK_SPACE, type Path, SpecError } from './place.ts';
