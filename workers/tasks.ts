@@ -2,6 +2,10 @@ import type { Reply, Request } from '../src/run/pool.ts';
 
 // Piscina tries `require` on this file, which under a loader such as tsx makes CommonJS copies of its static imports.
 // Users' modules must meet the same engine as the one they import, so it is loaded as they are.
-const loading = import('../src/run/perform.ts');
+const loading = Promise.all([import('../src/run/perform.ts'), import('../src/host/bundles.ts')]);
 
-export default async (request: Request): Promise<Reply> => (await loading).runTask(request);
+export default async (request: Request): Promise<Reply> => {
+  const [{ runTask }, { keepBundle }] = await loading;
+  request.bundles?.forEach(keepBundle);
+  return runTask(request);
+};

@@ -1,21 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { createRequire } from 'node:module';
+import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { type Bundle, findBundle, HOST, placeOf, scriptName } from '../host/bundles.ts';
 import { describeThrown, SettingError } from '../messages/errors.ts';
 import type { FileRef } from '../model/parameters.ts';
 
+/** A module gets the running copy of manyarms, whatever its project has installed: two tracers cannot work together. */
+export const LIBRARIES: Record<string, () => Promise<Record<string, unknown>>> = {
+  manyarms: () => import('../index.ts'),
+  'manyarms/authoring': () => import('../authoring.ts'),
+};
+
 const loaded = new Map<string, Promise<unknown>>();
-let typeScriptReady: Promise<unknown> | undefined;
+
+const urlOf = (code: string) => `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
+
+function metaOf(filename: string) {
+  const url = pathToFileURL(filename).href;
+  const locate = (name: string) => (name.startsWith('.') ? name : pathToFileURL(createRequire(url).resolve(name)));
+  return { url, filename, dirname: dirname(filename), resolve: (name: string) => new URL(locate(name), url).href };
+}
+
+async function importBundle(bundle: Bundle) {
+  const { entry, text } = bundle;
+  const libraries = new Map<string, Record<string, unknown>>();
+  for (const name of bundle.libraries) libraries.set(name, await LIBRARIES[name]());
+  // Values reach the bundle through an empty module that both import.
+  const hostUrl = urlOf(`export default {}; // ${randomUUID()}`);
+  Object.assign((await import(hostUrl)).default, {
+    take: (library: string, name: string) => libraries.get(library)?.[name],
+    metaOf: (file: string) => metaOf(resolve(dirname(entry), file)),
+    require: createRequire(entry),
+  });
+  const head = `import ${HOST} from '${hostUrl}'; const { require } = ${HOST};`;
+  return import(urlOf(`${head}\n${text}\n//# sourceURL=${scriptName(bundle)}`));
+}
 
 async function importDefinition(kind: string, module: FileRef, location: string): Promise<unknown> {
   const refuse = (reason: string) => new SettingError(`${kind}.module`, `${module.path} ${reason}`);
-  if (/\.[cm]?ts$/.test(location)) {
-    typeScriptReady ??= import('tsx/esm/api').then(({ register }) => register());
-    await typeScriptReady;
-  }
-  // The hash makes an edited module a new one to a process that has loaded it before.
-  const exported = await import(`${pathToFileURL(location)}?${module.hash}`).catch((thrown) => {
-    throw refuse(`cannot be loaded: ${describeThrown(thrown)}`);
+  const bundle = findBundle(module.hash, location);
+  if (!bundle) throw refuse('was not read by this process: load its study here');
+  const exported = await importBundle(bundle).catch((thrown) => {
+    const reason = describeThrown(thrown).replace(/data:text\/javascript;base64,[\w+/=]*/g, module.path);
+    const place = placeOf(thrown);
+    throw refuse(`cannot be loaded: ${place ? `${place}: ` : ''}${reason}`);
   });
-  // Outside a package of type "module", a TypeScript file is CommonJS and its default export is one level down.
+  // In CommonJS, `exports.default` is one level down.
   const definition = exported.default?.default ?? exported.default;
   if (typeof definition?.trace !== 'function' && typeof definition?.create !== 'function') {
     throw refuse(`must export as its default a ${kind} with a trace or a create function`);
@@ -25,9 +56,9 @@ async function importDefinition(kind: string, module: FileRef, location: string)
   return definition;
 }
 
-/** Imports a user's module, once for each content. */
+/** Imports a user's module as it was when it got its hash, once for each content and place. */
 export function loadModule<Definition>(kind: string, module: FileRef, location: string): Promise<Definition> {
-  const key = `${kind} ${module.hash}`;
+  const key = `${kind} ${module.hash} ${location}`;
   const definition = loaded.get(key) ?? importDefinition(kind, module, location);
   loaded.set(key, definition);
   definition.catch(() => loaded.delete(key));

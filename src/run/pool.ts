@@ -1,5 +1,6 @@
 import { Piscina } from 'piscina';
 import { builtWorker } from '../host/built.ts';
+import { type Bundle, bundlesOf } from '../host/bundles.ts';
 import { describeThrown, InputError, RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import { usableCores } from './cores.ts';
@@ -11,6 +12,8 @@ const ATTEMPTS = 3;
 export interface Request {
   task: Task;
   resources: Resources;
+  /** The code of the modules among the resources. */
+  bundles?: Bundle[];
   rounds?: Float64Array;
 }
 
@@ -24,7 +27,6 @@ class Threads {
   users = 0;
   /** Why the last thread could not start, if none is left. */
   failure?: unknown;
-  private readonly hashes = new Map<string, string>();
 
   constructor(size: number) {
     this.size = size;
@@ -44,20 +46,12 @@ class Threads {
       void this.piscina.destroy();
     });
   }
-
-  /** False if a file has been edited since these threads used it: they could not unload what a module imports. */
-  admit({ paths }: Resources): boolean {
-    const files = Object.entries(paths);
-    if (files.some(([hash, path]) => (this.hashes.get(path) ?? hash) !== hash)) return false;
-    for (const [hash, path] of files) this.hashes.set(path, hash);
-    return true;
-  }
 }
 
 let warm: Threads | undefined;
 
-function acquire(size: number, fresh = false): Threads {
-  if (fresh || warm?.size !== size || warm.failure) {
+function acquire(size: number): Threads {
+  if (warm?.size !== size || warm.failure) {
     if (warm?.users === 0) void warm.piscina.destroy();
     warm = new Threads(size);
   }
@@ -76,21 +70,18 @@ export function checkWorkers(workers: number): number {
 
 /** Starts one thread at once, and the others when there are tasks for them. A crashed worker's task is tried again. */
 export function localExecutor(workers = usableCores()): Executor {
-  const held = [acquire(checkWorkers(workers))];
+  const threads = acquire(checkWorkers(workers));
+  let closed: Promise<void> | undefined;
   return {
     workers,
     async run(task, resources, { signal, rounds } = {}) {
-      if (!held[0].admit(resources)) {
-        held.unshift(acquire(workers, true));
-        held[0].admit(resources);
-      }
-      const [threads] = held;
+      const request = { task, resources, bundles: bundlesOf(resources), rounds };
       for (let attempt = 1; ; attempt++) {
         signal?.throwIfAborted();
         if (threads.failure) throw new RunError(`A worker cannot start: ${describeThrown(threads.failure)}`);
         let reply: Reply;
         try {
-          reply = await threads.piscina.run({ task, resources, rounds }, { signal });
+          reply = await threads.piscina.run(request, { signal });
         } catch (crash) {
           signal?.throwIfAborted();
           if (attempt < ATTEMPTS || threads.failure) continue;
@@ -100,8 +91,9 @@ export function localExecutor(workers = usableCores()): Executor {
         throw new (reply.input ? InputError : RunError)(reply.message);
       }
     },
-    async close() {
-      await Promise.all(held.splice(0).map(release));
+    close() {
+      closed ??= release(threads);
+      return closed;
     },
   };
 }
