@@ -1,5 +1,4 @@
-import { type Int, min, type Real, type SharedArray, select } from '../kernel/index.ts';
-import * as maths from '../maths/elementary.ts';
+import type { Real } from '../kernel/index.ts';
 import type { EnvironmentSetup } from '../model/environment.ts';
 
 /** Nearer than this to 0 or 1, a step of 2^-32 would be a visible share of a probability. */
@@ -24,12 +23,4 @@ export function traceCoin(setup: Pick<EnvironmentSetup, 'noise' | 'stream'>, rar
   };
 }
 
-/** The last place from `first` to `last` whose value is at most `target`. Values rise, over at most `longest` places. */
-export function lastAtMost(values: SharedArray, target: Real, first: Int, last: Int, longest: number): Int {
-  let place = first;
-  for (let level = Math.ceil(maths.log2(longest)) - 1; level >= 0; level--) {
-    const probe = min(place.add(2 ** level), last);
-    place = select(values.get(probe).le(target), probe, place);
-  }
-  return place;
-}
+export { lastAtMost } from '../kernel/search.ts';

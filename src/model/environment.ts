@@ -14,6 +14,8 @@ export interface Rewards {
   model?: 'bernoulli' | 'gaussian';
   /** The known standard deviation of each arm. */
   sds?: readonly number[];
+  /** The greatest standard deviation of an arm's reward, or a stand-in where none exists; by default that of `sds`. */
+  spread?: number;
   /** Features shown before each choice; `common` if all arms show the same ones. */
   context?: { dimension: number; common: boolean };
 }
