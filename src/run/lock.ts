@@ -4,7 +4,7 @@
  * by its file no longer being touched.
  */
 import { hash, randomUUID } from 'node:crypto';
-import { readdirSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -83,13 +83,23 @@ export interface Lock {
 export async function acquireLock(directory: string, shown: string, signal?: AbortSignal): Promise<Lock> {
   const name = `${machineId()}-${process.pid}-${startOf(process.pid)}-${randomUUID().slice(0, 8)}.lock`;
   const path = join(directory, name);
+  /** Returns the failure, if any. It writes, since some shared file systems let nobody set a file's times. */
   const touch = () => {
     try {
-      utimesSync(path, new Date(), new Date());
-      return true;
-    } catch {
-      return false;
+      writeFileSync(path, '\n', { flag: 'r+' });
+      return undefined;
+    } catch (error) {
+      return error as NodeJS.ErrnoException;
     }
+  };
+  const check = () => {
+    const failure = touch();
+    if (!failure) return;
+    throw new RunError(
+      failure.code === 'ENOENT' || failure.code === 'ESTALE'
+        ? `${shown} was removed, or taken over by another run, while this one was using it`
+        : `Cannot renew the lock on ${shown}: ${failure.message}`,
+    );
   };
   for (let attempt = 1; ; attempt++) {
     writeFileSync(path, '');
@@ -102,13 +112,7 @@ export async function acquireLock(directory: string, shown: string, signal?: Abo
       release();
       throw error;
     });
-    if (!rival) {
-      const check = () => {
-        if (!touch())
-          throw new RunError(`${shown} was removed, or taken over by another run, while this one was using it`);
-      };
-      return { isHeld: touch, check, release };
-    }
+    if (!rival) return { isHeld: () => existsSync(path), check, release };
     release();
     if (attempt === ATTEMPTS) throw new InputError(`${shown} is in use by another run (${rival})`);
     // Two that start together each see the other. After a random pause one comes first.
