@@ -1,10 +1,11 @@
-import { Piscina } from 'piscina';
-import { builtWorker } from '../host/built.ts';
+import { isAddressSpaceLimited } from '../host/address-space.ts';
 import { type Bundle, bundlesOf } from '../host/bundles.ts';
 import { describeThrown, InputError, RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import { usableCores } from './cores.ts';
+import { Processes } from './processes.ts';
 import type { Executor, Task } from './task.ts';
+import { Threads } from './threads.ts';
 
 const MAX_WORKERS = 1024;
 const ATTEMPTS = 3;
@@ -20,47 +21,34 @@ export interface Request {
 /** Errors lose their class between threads, so a cell's failure comes back as a value. A rejection means a crash. */
 export type Reply = Uint8Array | { input: boolean; message: string };
 
-/** Threads that outlive a run, so that the next one starts warm. Idle ones do not keep the process alive. */
-class Threads {
-  readonly piscina: Piscina<Request, Reply>;
-  readonly size: number;
-  users = 0;
-  /** Why the last thread could not start, if none is left. */
-  failure?: unknown;
-
-  constructor(size: number) {
-    this.size = size;
-    this.piscina = new Piscina({
-      filename: builtWorker('tasks'),
-      minThreads: 1,
-      maxThreads: size,
-      idleTimeout: Infinity,
-      // Left alone, V8 lets each thread's garbage grow with the machine's memory.
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
-    });
-    // A thread that dies between tasks is replaced, and no work is lost. One that cannot start is not, and waiting
-    // tasks would wait for ever.
-    this.piscina.on('error', (error) => {
-      if (this.piscina.threads.length > 0) return;
-      this.failure = error;
-      void this.piscina.destroy();
-    });
-  }
+/** Threads or processes. Idle ones do not keep this process alive. */
+export interface Workers {
+  /** Why the last one could not start, if none is left. */
+  readonly failure?: unknown;
+  run(request: Request, signal?: AbortSignal): Promise<Reply>;
+  destroy(): Promise<void>;
 }
 
-let warm: Threads | undefined;
+interface Pool {
+  workers: Workers;
+  size: number;
+  users: number;
+}
 
-function acquire(size: number): Threads {
-  if (warm?.size !== size || warm.failure) {
-    if (warm?.users === 0) void warm.piscina.destroy();
-    warm = new Threads(size);
+/** Outlives a run, so that the next one starts warm. */
+let warm: Pool | undefined;
+
+function acquire(size: number): Pool {
+  if (warm?.size !== size || warm.workers.failure) {
+    if (warm?.users === 0) void warm.workers.destroy();
+    warm = { workers: new (isAddressSpaceLimited ? Processes : Threads)(size), size, users: 0 };
   }
   warm.users++;
   return warm;
 }
 
-async function release(threads: Threads): Promise<void> {
-  if (--threads.users === 0 && threads !== warm) await threads.piscina.destroy();
+async function release(pool: Pool): Promise<void> {
+  if (--pool.users === 0 && pool !== warm) await pool.workers.destroy();
 }
 
 export function checkWorkers(workers: number): number {
@@ -68,9 +56,9 @@ export function checkWorkers(workers: number): number {
   throw new InputError(`workers: expected a whole number from 1 to ${MAX_WORKERS}, not ${workers}`);
 }
 
-/** Starts one thread at once, and the others when there are tasks for them. A crashed worker's task is tried again. */
+/** Starts one worker at once, and the others when there are tasks for them. A crashed worker's task is tried again. */
 export function localExecutor(workers = usableCores()): Executor {
-  const threads = acquire(checkWorkers(workers));
+  const pool = acquire(checkWorkers(workers));
   let closed: Promise<void> | undefined;
   return {
     workers,
@@ -78,13 +66,14 @@ export function localExecutor(workers = usableCores()): Executor {
       const request = { task, resources, bundles: bundlesOf(resources), rounds };
       for (let attempt = 1; ; attempt++) {
         signal?.throwIfAborted();
-        if (threads.failure) throw new RunError(`A worker cannot start: ${describeThrown(threads.failure)}`);
+        const { failure } = pool.workers;
+        if (failure) throw new RunError(`A worker cannot start: ${describeThrown(failure)}`);
         let reply: Reply;
         try {
-          reply = await threads.piscina.run(request, { signal });
+          reply = await pool.workers.run(request, signal);
         } catch (crash) {
           signal?.throwIfAborted();
-          if (attempt < ATTEMPTS || threads.failure) continue;
+          if (attempt < ATTEMPTS || pool.workers.failure) continue;
           throw new RunError(`A worker crashed ${ATTEMPTS} times on ${cellsOf(task)}: ${describeThrown(crash)}`);
         }
         if (reply instanceof Uint8Array) return reply;
@@ -92,7 +81,7 @@ export function localExecutor(workers = usableCores()): Executor {
       }
     },
     close() {
-      closed ??= release(threads);
+      closed ??= release(pool);
       return closed;
     },
   };

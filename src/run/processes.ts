@@ -1,0 +1,88 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { builtWorker } from '../host/built.ts';
+import type { Resources } from '../model/cell.ts';
+import type { Reply, Request, Workers } from './pool.ts';
+
+const FLAGS = ['--disable-wasm-trap-handler', '--max-semi-space-size=4'];
+
+/** Data is copied to a process, so it is sent only when it has changed. */
+export interface Message {
+  request: Request;
+  data?: Resources['data'];
+}
+
+class Child {
+  isAlive = true;
+  private readonly process: ChildProcess;
+  private sent: unknown[] = [];
+  private waiting?: { resolve(reply: Reply): void; reject(error: unknown): void };
+
+  constructor() {
+    this.process = fork(builtWorker('process'), { execArgv: FLAGS, serialization: 'advanced' })
+      .on('message', (reply) => this.waiting?.resolve(reply as Reply))
+      .on('error', (error) => this.end(error))
+      .on('exit', (code, signal) => this.end(new Error(`its process ended with ${signal ?? `code ${code}`}`)));
+    this.hold('unref');
+  }
+
+  async run({ task, resources: { paths, data }, bundles }: Request, signal?: AbortSignal): Promise<Reply> {
+    const entries = Object.entries(data).flat();
+    const isSent = entries.length === this.sent.length && entries.every((entry, i) => entry === this.sent[i]);
+    const message: Message = { request: { task, resources: { paths, data: {} }, bundles }, ...(!isSent && { data }) };
+    const abort = () => this.end(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    this.hold('ref');
+    try {
+      return await new Promise((resolve, reject) => {
+        this.waiting = { resolve, reject };
+        this.process.send(message);
+        this.sent = entries;
+      });
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      this.hold('unref');
+    }
+  }
+
+  end(reason: unknown): void {
+    this.isAlive = false;
+    this.process.kill('SIGKILL');
+    this.waiting?.reject(reason);
+  }
+
+  private hold(how: 'ref' | 'unref'): void {
+    this.process[how]();
+    this.process.channel?.[how]();
+  }
+}
+
+/** Workers as processes: under `ulimit -v` each has the limit to itself, and WebAssembly takes only what it uses. */
+export class Processes implements Workers {
+  /** A place is empty until a task needs it. */
+  private readonly children: (Child | undefined)[] = [new Child()];
+  private readonly free: number[];
+  private readonly waiting: ((place: number) => void)[] = [];
+
+  constructor(size: number) {
+    this.free = Array.from({ length: size }, (_, index) => size - 1 - index);
+  }
+
+  async run(request: Request, signal?: AbortSignal): Promise<Reply> {
+    const place = this.free.pop() ?? (await new Promise<number>((resolve) => this.waiting.push(resolve)));
+    try {
+      signal?.throwIfAborted();
+      const known = this.children[place];
+      const child = known?.isAlive ? known : new Child();
+      this.children[place] = child;
+      return await child.run(request, signal);
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next(place);
+      else this.free.push(place);
+    }
+  }
+
+  async destroy(): Promise<void> {
+    for (const child of this.children) child?.end(new Error('the workers were stopped'));
+  }
+}
