@@ -1,6 +1,6 @@
 import { defineEnvironment, type EnvironmentSetup } from '../model/environment.ts';
 import { changeParameters, describeChanges, traceChanges } from './changing/index.ts';
-import { mentionsRare, traceCoin } from './draws.ts';
+import { coinSpread, mentionsRare, traceCoin } from './draws.ts';
 import { describeMeans, meansParameter, traceMeans } from './means.ts';
 import { checkedNames, namesParameter } from './names.ts';
 
@@ -13,7 +13,8 @@ export default defineEnvironment({
   describe({ parameters }) {
     const { arms, means } = describeMeans(parameters.means, UNIT);
     const names = checkedNames(parameters.names, arms);
-    return describeChanges(parameters, { arms, means, names, model: 'bernoulli', range: UNIT });
+    const spread = coinSpread(means ?? [0.5]);
+    return describeChanges(parameters, { arms, means, names, model: 'bernoulli', range: UNIT, spread });
   },
   trace(setup) {
     const general = setup as unknown as EnvironmentSetup;

@@ -11,6 +11,10 @@ const isRare = (p: unknown): boolean => typeof p === 'number' && p * (1 - p) > 0
 export const mentionsRare = (value: unknown): boolean =>
   typeof value === 'object' && value !== null ? Object.values(value).some(mentionsRare) : isRare(value);
 
+/** The greatest standard deviation of a reward of 0 or 1 at these chances. */
+export const coinSpread = (chances: readonly number[]): number =>
+  chances.reduce((most, p) => Math.max(most, Math.sqrt(p * (1 - p))), 0);
+
 /** One uniform with the gaps between its steps filled by another. */
 export const refined = (coarse: Real, fine: Real): Real => coarse.add(fine.sub(0.5).mul(2 ** -32));
 

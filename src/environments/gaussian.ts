@@ -30,8 +30,9 @@ export default defineEnvironment({
     checkLength('sds', sds, arms);
     const names = checkedNames(parameters.names, arms);
     const spreads = sds ?? Array<number>(arms).fill(sd ?? 1);
+    const spread = spreads.reduce((a, b) => Math.max(a, b));
     const centre = centreOf(typical, spreads[0]);
-    return describeChanges(parameters, { arms, means, names, model: 'gaussian', sds: spreads, centre });
+    return describeChanges(parameters, { arms, means, names, model: 'gaussian', sds: spreads, spread, centre });
   },
   trace(setup) {
     const general = setup as unknown as EnvironmentSetup;

@@ -1,6 +1,6 @@
 import { defineEnvironment, logistic, min, parameter, select } from '../../authoring.ts';
 import * as maths from '../../maths/elementary.ts';
-import { mentionsRare, traceCoin } from '../draws.ts';
+import { coinSpread, mentionsRare, traceCoin } from '../draws.ts';
 import { describeScores, shapeParameters, traceScores } from './scores.ts';
 
 export default defineEnvironment({
@@ -22,7 +22,13 @@ export default defineEnvironment({
   },
   describe({ parameters }) {
     const context = { dimension: parameters.dimension + 1, common: parameters.features === 'user' };
-    return { ...describeScores(parameters, parameters.features), context, model: 'bernoulli', range: [0, 1] };
+    return {
+      ...describeScores(parameters, parameters.features),
+      context,
+      model: 'bernoulli',
+      range: [0, 1],
+      spread: coinSpread([parameters.rate]),
+    };
   },
   trace(setup) {
     const dimension = setup.fixed(({ parameters }) => parameters.dimension);

@@ -41,6 +41,7 @@ export const withNoise = (facts: Facts, sd: number): Facts => ({
   ...facts,
   model: 'gaussian',
   sds: Array(facts.arms).fill(sd),
+  spread: sd,
 });
 
 type Setup = Pick<EnvironmentSetup, 'arms' | 'random'>;

@@ -1,6 +1,6 @@
 import { defineEnvironment, each, int, laneArray, parameter, SettingError, variable } from '../../authoring.ts';
 import { MAX_ARMS } from '../../model/settings.ts';
-import { mentionsRare, traceCoin } from '../draws.ts';
+import { coinSpread, mentionsRare, traceCoin } from '../draws.ts';
 import { centreOf, LARGEST } from '../means.ts';
 import { MAX_DIMENSION, withNoise } from './scores.ts';
 
@@ -45,7 +45,13 @@ export default defineEnvironment({
     }
     if (segments.every(({ share }) => share === 0)) throw new SettingError('environment.segments', 'every share is 0');
     const facts = { arms, context: { dimension: segments.length, common: true }, cost: segments.length / 2 };
-    if (sd === undefined) return { ...facts, model: 'bernoulli', range: [0, 1] };
+    if (sd === undefined)
+      return {
+        ...facts,
+        model: 'bernoulli',
+        range: [0, 1],
+        spread: coinSpread(segments.flatMap(({ means }) => means)),
+      };
     return { ...withNoise(facts, sd), centre: centreOf(segments[0].means[0], sd) };
   },
   trace({ arms, fixed, table, random, noise, stream, normalNoise, parameters: { sd } }) {

@@ -26,6 +26,7 @@ export function describeArms(arms: FamilyArm[], keyOf: (arm: number, field: stri
   const [low, high] = [Math.min, Math.max].map((extreme, end) =>
     facts.map(({ range = UNBOUNDED }) => range[end]).reduce((a, b) => extreme(a, b)),
   );
+  const width = best.range ? best.range[1] - best.range[0] : Number.POSITIVE_INFINITY;
   const model = (['bernoulli', 'gaussian'] as const).find((type) => arms.every(({ family }) => family.type === type));
   return {
     arms: arms.length,
@@ -33,7 +34,8 @@ export function describeArms(arms: FamilyArm[], keyOf: (arm: number, field: stri
     range: [low, high],
     model,
     sds: model === 'gaussian' ? facts.map(({ spread }) => spread) : undefined,
-    centre: centreOf(best.mean, best.spread),
+    spread: facts.reduce((most, { spread }) => Math.max(most, spread), 0),
+    centre: centreOf(best.mean, Number.isFinite(width) ? width : best.spread),
     cost: arms.some(({ family }) => family.needs.includes('stream')) ? 15 : 3,
   };
 }

@@ -9,7 +9,7 @@ export default defineFamily({
   summary: 'Beta(a, b) rewards in [0, 1], with mean a / (a + b)',
   fields: { a: shape('The first shape'), b: shape('The second shape') },
   lists: { a: 'a', b: 'b' },
-  describe: ({ a, b }) => ({ mean: a / (a + b), spread: 1, range: [0, 1] }),
+  describe: ({ a, b }) => ({ mean: a / (a + b), spread: Math.sqrt((a * b) / (a + b + 1)) / (a + b), range: [0, 1] }),
   needs: ['stream'],
   trace({ each }) {
     const [a, b] = [each((arm) => arm.a), each((arm) => arm.b)];

@@ -23,7 +23,7 @@ export const bernoulli = defineFamily({
   type: 'bernoulli',
   summary: 'Rewards of 0 or 1',
   fields: { mean: parameter.number({ doc: 'The probability of a 1', min: 0, max: 1 }) },
-  describe: ({ mean }) => ({ mean, spread: 1, range: [0, 1] }),
+  describe: ({ mean }) => ({ mean, spread: Math.sqrt(mean * (1 - mean)), range: [0, 1] }),
   needs: ['uniform'],
   trace({ each }) {
     const mean = each((arm) => arm.mean);

@@ -43,7 +43,9 @@ export default defineFamily({
     const outcomes = outcomesOf(arm);
     const values = outcomes.map(({ value }) => value).sort((a, b) => a - b);
     const [low, high] = [values[0], values[values.length - 1]];
-    return { mean: total(outcomes.map(({ value, chance }) => value * chance)), spread: high - low, range: [low, high] };
+    const mean = total(outcomes.map(({ value, chance }) => value * chance));
+    const variance = total(outcomes.map(({ value, chance }) => (value - mean) * (value - mean) * chance));
+    return { mean, spread: Math.sqrt(variance), range: [low, high] };
   },
   needs: ['uniform'],
   trace({ fixed, table }) {

@@ -13,7 +13,7 @@ export interface Luck {
 
 export interface ArmFacts {
   mean: number;
-  /** The standard deviation, or something of its size. */
+  /** The standard deviation, or a stand-in where none exists. */
   spread: number;
   range?: readonly [number, number];
 }

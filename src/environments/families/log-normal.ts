@@ -14,7 +14,7 @@ export default defineFamily({
   lists: { mus: 'mu' },
   describe: ({ mu, sigma }) => ({
     mean: maths.exp(mu + maths.square(sigma) / 2),
-    spread: maths.exp(mu) * sigma,
+    spread: maths.exp(mu + maths.square(sigma) / 2) * Math.sqrt(maths.exp(maths.square(sigma)) - 1),
     range: NOT_NEGATIVE,
   }),
   needs: ['normal'],

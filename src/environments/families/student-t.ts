@@ -22,7 +22,7 @@ export default defineFamily({
     }),
   },
   lists: { means: 'mean' },
-  describe: ({ mean, scale }) => ({ mean, spread: scale }),
+  describe: ({ mean, df, scale }) => ({ mean, spread: df > 2 ? scale * Math.sqrt(df / (df - 2)) : scale }),
   needs: ['normal', 'stream'],
   trace({ each }) {
     const [mean, df, scale] = [each((arm) => arm.mean), each((arm) => arm.df), each((arm) => arm.scale)];
