@@ -3,11 +3,11 @@ import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { checkRecord, recordedRounds } from './rounds.ts';
-import { columnsOf, score, tabulate } from './tables.ts';
+import { columnsOf, score, tabulate, tabulatePage } from './tables.ts';
 import type { Plan, Tally } from './types.ts';
 
 const MAX_TRACE_ROWS = 100_000_000;
-const TRACE_ROWS_PER_BLOCK = 2_000_000;
+const TRACE_ROWS_PER_BLOCK = 2 ** 17;
 const MAX_TRACED_HORIZON = 10_000_000;
 const BLOCK_NANOSECONDS = 3e7;
 const FULL_TILE_NANOSECONDS = 2.5e8;
@@ -15,7 +15,7 @@ const LONG_BLOCK_NANOSECONDS = 1e9;
 
 const powerOfTwoBelow = (x: number): number => 2 ** Math.max(0, Math.floor(maths.log2(x)));
 
-function blockSizeOf({ cell: { horizon, keep } }: Opened, cost: number): number {
+function blockSizeOf({ cell: { horizon } }: Opened, cost: number): number {
   const perReplicate = 50 + horizon * cost;
   // A full tile of 256 replicates is quickest. Blocks shrink to keep many cores busy, and below 64 only to keep
   // progress saved.
@@ -24,10 +24,7 @@ function blockSizeOf({ cell: { horizon, keep } }: Opened, cost: number): number 
     Math.min(64, LONG_BLOCK_NANOSECONDS / perReplicate),
     Math.min(256, FULL_TILE_NANOSECONDS / perReplicate),
   );
-  const size = Math.min(2 ** 17, Math.max(least, BLOCK_NANOSECONDS / perReplicate));
-  return powerOfTwoBelow(
-    keep.traces * horizon > TRACE_ROWS_PER_BLOCK ? Math.min(size, TRACE_ROWS_PER_BLOCK / horizon) : size,
-  );
+  return powerOfTwoBelow(Math.min(2 ** 17, Math.max(least, BLOCK_NANOSECONDS / perReplicate)));
 }
 
 function checkTraces({ horizon, keep }: Cell): void {
@@ -43,6 +40,7 @@ class CellPlan implements Plan {
   readonly nanosecondsPerRound: number;
   readonly columns: Plan['columns'];
   private readonly opened: Opened;
+  private recorded?: number;
 
   constructor(opened: Opened) {
     this.opened = opened;
@@ -53,11 +51,22 @@ class CellPlan implements Plan {
   }
 
   get recordedRounds(): number {
-    return recordedRounds(this.opened.cell).length;
+    this.recorded ??= recordedRounds(this.opened.cell).length;
+    return this.recorded;
+  }
+
+  blockSizeAt(replicate: number): number {
+    const { horizon, keep } = this.opened.cell;
+    if (replicate >= keep.traces || keep.traces * horizon <= TRACE_ROWS_PER_BLOCK) return this.blockSize;
+    return Math.min(this.blockSize, powerOfTwoBelow(TRACE_ROWS_PER_BLOCK / horizon));
   }
 
   tabulate(tally: Tally) {
     return tabulate(this.opened, tally);
+  }
+
+  tabulatePage(page: number, tally: Tally, ofCell: Tally) {
+    return tabulatePage(this.opened, page, tally, ofCell);
   }
 
   score(tally: Tally) {

@@ -5,13 +5,21 @@ import type { Cell, RecordRule } from '../model/cell.ts';
 const MAX_RECORDED = 1_000_000;
 const DEFAULT_RECORDED = 10_000;
 
-const multiples = (step: number, horizon: number): number[] =>
-  Array.from({ length: Math.floor(horizon / step) }, (_, i) => (i + 1) * step);
+/** Long curves and traces leave a block in pages of this many rows. */
+export const PAGE_ROWS = 2 ** 14;
 
-const spaced = (points: number, at: (share: number) => number): number[] =>
-  Array.from({ length: points }, (_, i) => Math.round(at(points === 1 ? 1 : i / (points - 1))));
+function listed(length: number, at: (index: number) => number): Float64Array {
+  const rounds = new Float64Array(length);
+  for (let i = 0; i < length; i++) rounds[i] = at(i);
+  return rounds;
+}
 
-function candidates(rule: RecordRule, horizon: number): readonly number[] {
+const multiples = (step: number, horizon: number) => listed(Math.floor(horizon / step), (i) => (i + 1) * step);
+
+const spaced = (points: number, at: (share: number) => number) =>
+  listed(points, (i) => Math.round(at(points === 1 ? 1 : i / (points - 1))));
+
+function candidates(rule: RecordRule, horizon: number): ArrayLike<number> {
   if (rule === 'default' && horizon > DEFAULT_RECORDED) {
     // Half keep the early detail, and half are round numbers.
     const half = DEFAULT_RECORDED / 2;
@@ -24,6 +32,18 @@ function candidates(rule: RecordRule, horizon: number): readonly number[] {
   return spaced(points, (share) =>
     scale === 'log' ? maths.pow(horizon, share) : (horizon * (share * (points - 1) + 1)) / points,
   );
+}
+
+/** The distinct rounds up to the horizon, which is one of them, in order. */
+function inOrder(given: ArrayLike<number>, horizon: number): Float64Array {
+  const all = new Float64Array(given.length + 1).fill(horizon);
+  all.set(given);
+  all.sort();
+  let kept = 0;
+  for (let i = 0; i < all.length; i++) {
+    if (all[i] >= 1 && all[i] <= horizon && (kept === 0 || all[i] !== all[kept - 1])) all[kept++] = all[i];
+  }
+  return all.subarray(0, kept);
 }
 
 /** At least as many as are recorded, found without listing them. */
@@ -40,19 +60,25 @@ export function checkRecord(cell: Cell): void {
 }
 
 const recent = new Map<string, Float64Array>();
-let latest: { record: RecordRule; horizon: number; rounds: Float64Array } | undefined;
+let latest: { record: RecordRule; horizon: number; key: string; rounds: Float64Array } | undefined;
 
 /** The rounds that `curves` keeps, in order. The last is the horizon. Callers must not change the array. */
 export function recordedRounds({ record, horizon }: Pick<Cell, 'record' | 'horizon'>): Float64Array {
   if (latest?.record === record && latest.horizon === horizon) return latest.rounds;
   const key = `${horizon} ${JSON.stringify(record)}`;
-  let rounds = recent.get(key);
+  let rounds = latest?.key === key ? latest.rounds : recent.get(key);
   if (!rounds) {
-    const all = Float64Array.from(candidates(record, horizon).concat(horizon)).sort();
-    rounds = all.filter((round, i) => round >= 1 && round <= horizon && round !== all[i - 1]);
+    rounds = inOrder(candidates(record, horizon), horizon);
     if (recent.size >= 32) recent.clear();
-    recent.set(key, rounds);
+    if (rounds.buffer.byteLength <= 8 * PAGE_ROWS) recent.set(key, rounds);
   }
-  latest = { record, horizon, rounds };
+  latest = { record, horizon, key, rounds };
   return rounds;
+}
+
+export function recordedPages(cell: Pick<Cell, 'record' | 'horizon'>): Float64Array[] {
+  const rounds = recordedRounds(cell);
+  const pages = [];
+  for (let start = 0; start < rounds.length; start += PAGE_ROWS) pages.push(rounds.subarray(start, start + PAGE_ROWS));
+  return pages;
 }

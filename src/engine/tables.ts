@@ -2,7 +2,7 @@ import { QUANTILE_PERCENTS, quantileColumn, quantileOf } from '../model/histogra
 import { meansOf, sdsOf, standardErrorsOf } from '../model/moments.ts';
 import type { CellTables, Columns, ColumnTypes, Score, Tally } from '../model/tally.ts';
 import type { Opened } from './open.ts';
-import { recordedRounds } from './rounds.ts';
+import { recordedPages } from './rounds.ts';
 import type { Plan } from './types.ts';
 
 const numbers = (...names: string[]): ColumnTypes => Object.fromEntries(names.map((name) => [name, 'number']));
@@ -54,8 +54,16 @@ export function columnsOf({ cell: { keep }, facts, observers }: Opened): Plan['c
 
 const nulls = (length: number) => new Float64Array(length).fill(Number.NaN);
 
-function curvesOf({ cell, facts }: Opened, { moments, sums }: Tally): Record<string, Float64Array> {
-  const t = recordedRounds(cell);
+/** `page` counts from 0, or back from the last if it is negative. */
+export function tabulatePage(
+  { cell, facts }: Opened,
+  page: number,
+  { moments, sums }: Tally,
+  ofCell: Tally,
+): Record<string, Float64Array> {
+  const t = recordedPages(cell).at(page) as Float64Array;
+  const best = ofCell.sums.best[0] / ofCell.replicates;
+  const potential = (i: number) => (sums.potential ? sums.potential[i] / count[i] : best * t[i]);
   const { count } = moments.gain;
   const gain = meansOf(moments.gain);
   const ifKnown = (column: Float64Array) => (facts.unknownMeans ? nulls(t.length) : column);
@@ -67,7 +75,7 @@ function curvesOf({ cell, facts }: Opened, { moments, sums }: Tally): Record<str
     regret_se: ifKnown(standardErrorsOf(moments.regret)),
     reward_mean: gain.map((mean, i) => mean + (facts.centre ?? 0) * t[i]),
     reward_sd: sdsOf(moments.gain),
-    realized_regret_mean: ifKnown(gain.map((mean, i) => sums.potential[i] / count[i] - mean)),
+    realized_regret_mean: ifKnown(gain.map((mean, i) => potential(i) - mean)),
     optimal_rate: ifKnown(sums.optimal.map((plays, i) => plays / count[i])),
   };
 }
@@ -85,7 +93,7 @@ function armsOf({ facts }: Opened, { sums, replicates }: Tally): Columns {
 }
 
 export function tabulate(opened: Opened, tally: Tally): CellTables {
-  const curves = curvesOf(opened, tally);
+  const curves = tabulatePage(opened, -1, tally, tally);
   const summary: Columns = {
     horizon: Float64Array.of(opened.cell.horizon),
     replicates: Float64Array.of(tally.replicates),

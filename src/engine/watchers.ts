@@ -1,9 +1,37 @@
 import type { Tile, Watcher } from '../model/observer.ts';
 import type { Columns, ColumnTypes } from '../model/tally.ts';
 import type { Opened } from './open.ts';
+import { PAGE_ROWS, recordedPages } from './rounds.ts';
 import type { Simulation } from './simulation.ts';
 import { REPLICATE_COLUMNS, TRACE_COLUMNS } from './tables.ts';
-import { SCORE_GROUPS, type TallyBuilder } from './tally.ts';
+import { SCORE_GROUPS, TallyBuilder } from './tally.ts';
+import type { PageSink } from './types.ts';
+
+/** The kernel sums one page of the curves at a time. This turns the pages, and `collect` adds the last to the tally. */
+export function curvePages({ cell }: Opened, { accounts }: Simulation, tally: TallyBuilder, sink?: PageSink) {
+  const pages = recordedPages(cell);
+  const last = pages.length - 1;
+  accounts.openPage(pages[0]);
+  if (last === 0) return { watcher: {}, collect: () => accounts.collectPage(tally, pages[0]) };
+
+  let page = 0;
+  function turn({ lanes }: Tile): void {
+    const into = page === last ? tally : new TallyBuilder();
+    accounts.collectPage(into, pages[page]);
+    if (page < last) sink?.curves(page, into.finish(lanes));
+    page = (page + 1) % pages.length;
+    accounts.openPage(pages[page]);
+  }
+  const watcher: Watcher = {
+    look: turn,
+    // A tile that ran out of rounds early leaves more than one page to turn.
+    finish(tile) {
+      do turn(tile);
+      while (page > 0);
+    },
+  };
+  return { watcher, nextLook: () => (page < last ? pages[page][PAGE_ROWS - 1] : Infinity), collect() {} };
+}
 
 /** What every cell keeps of each replicate's end: the spread of its regret, and the sums that pair it with other cells. */
 export function scoreWatcher({ facts }: Opened, { accounts }: Simulation, tally: TallyBuilder): Watcher {
@@ -53,15 +81,26 @@ export function replicateRows(first: number, count: number): Watcher & { rows():
   };
 }
 
-/** The rows of `count` traces, to be looked at after every round. */
-export function traceRows({ cell: { horizon } }: Opened, { last }: Simulation, first: number, count: number) {
-  const { columns, filled } = emptyRows(TRACE_COLUMNS, count * horizon);
+/** The rows of `count` traces, to be looked at after every round. A trace by itself is made in order, so it can be paged. */
+export function traceRows(
+  { cell: { horizon } }: Opened,
+  { last }: Simulation,
+  first: number,
+  count: number,
+  sink?: PageSink,
+) {
+  const length = sink && count === 1 ? Math.min(horizon, PAGE_ROWS) : horizon;
+  const { columns, filled } = emptyRows(TRACE_COLUMNS, count * length);
   return {
     wanted: (tile: Tile) => tile.first < first + count,
     look(tile: Tile, round: number) {
+      if (round > length && (round - 1) % length === 0) {
+        sink?.traces(filled());
+        columns.replicate.fill(0);
+      }
       for (let lane = 0, lanes = Math.min(tile.lanes, first + count - tile.first); lane < lanes; lane++) {
         if (tile.rounds(lane) < round) continue;
-        const row = (tile.first + lane - first) * horizon + round - 1;
+        const row = (tile.first + lane - first) * length + ((round - 1) % length);
         columns.replicate[row] = tile.first + lane + 1;
         columns.t[row] = round;
         columns.arm[row] = last.arm.read(lane) + 1;

@@ -3,7 +3,8 @@ import type { Tally } from '../engine/types.ts';
 import { breathe } from './breathe.ts';
 import type { Job, Jobs } from './job.ts';
 import { Journal } from './journal.ts';
-import { decodeValue, encodeRecord } from './records.ts';
+import { PageIndex, type Places } from './pages.ts';
+import { decodeValue, encodeRecord, type Head, type ResultRecord } from './records.ts';
 import { endOf, type Span, without } from './spans.ts';
 import type { Node } from './tree.ts';
 
@@ -12,16 +13,44 @@ const SLACK_BYTES = 2 ** 25;
 
 export const JOURNALS = { cells: 'cells.records', tallies: 'tallies.records' };
 
-type Shelved = Span & { place: number };
+/** A main record, and its earlier pages. */
+type Shelved = Span & { kind: Head['kind']; job: Job; place: number; pages: Places };
+
+/** What a journal holds for these jobs, leaving out values that lack a page. `keep` gives a record's place, or skips it. */
+async function indexJournal(
+  journal: Journal,
+  byKey: Jobs['byKey'],
+  signal?: AbortSignal,
+  keep = (_record: ResultRecord, place: number): number | undefined => place,
+): Promise<Shelved[]> {
+  const index = new PageIndex();
+  const mains: [Required<Head>, Job, number][] = [];
+  for (const [record, found] of journal.scan()) {
+    const { bytes: _, ...head } = record;
+    const job = byKey.get(head.key);
+    const place = job && keep(record, found);
+    if (job && place !== undefined) {
+      if (head.page) index.add(head, place);
+      else mains.push([head, job, place]);
+    }
+    await breathe(signal);
+  }
+  return mains.flatMap(([head, job, place]) => {
+    const pages = index.before(head);
+    return pages ? [{ kind: head.kind, first: head.first, count: head.count, job, place, pages }] : [];
+  });
+}
 
 /** Saved progress: finished cells and kept rows in one journal, the tallies of unfinished cells in another. */
 export class Checkpoint {
+  readonly directory: string;
   readonly cells: Journal;
   readonly tallies: Journal;
   private liveBytes = 0;
   private readonly checkLock: () => void;
 
   constructor(directory: string, checkLock: () => void) {
+    this.directory = directory;
     this.checkLock = checkLock;
     this.cells = new Journal(join(directory, JOURNALS.cells));
     this.tallies = new Journal(join(directory, JOURNALS.tallies));
@@ -29,20 +58,17 @@ export class Checkpoint {
 
   /** Gives the jobs whatever sound work is saved for them, and says whether any was damaged. */
   async restore({ byKey }: Jobs, signal?: AbortSignal): Promise<{ damaged: boolean }> {
-    const outcomes = await this.indexCells(byKey, signal);
-    const tallies = new Map<Job, Shelved[]>();
-    for (const [{ key, first, count }, place] of this.tallies.scan()) {
-      const job = byKey.get(key);
-      if (job) tallies.get(job)?.push({ first, count, place }) ?? tallies.set(job, [{ first, count, place }]);
-      await breathe(signal);
-    }
+    const cells = await this.indexCells(byKey, signal);
+    const tallies = await indexJournal(this.tallies, byKey, signal);
     this.tallies.trim();
 
-    for (const [job, outcome] of outcomes) {
-      if (!job.rowsOf(outcome).includes(undefined)) job.finish(outcome.place, outcome.count);
+    for (const { kind, job, first, place, pages } of cells) if (kind === 'rows') job.keepRows(first, [...pages, place]);
+    for (const saved of cells) {
+      const { kind, job, count, place, pages } = saved;
+      if (kind === 'cell' && !job.rowsOf(saved).includes(undefined)) job.finish([...pages, place], count);
     }
-    for (const [job, saved] of tallies) {
-      for (const node of saved.sort((a, b) => a.first - b.first || b.count - a.count)) this.restoreNode(job, node);
+    for (const node of tallies.sort((a, b) => a.first - b.first || b.count - a.count)) {
+      this.restoreNode(node);
       await breathe(signal);
     }
     return { damaged: this.cells.damagedBytes + this.tallies.damagedBytes > 0 };
@@ -58,30 +84,34 @@ export class Checkpoint {
   async save(jobs: Iterable<Job>, tidy = false): Promise<void> {
     this.checkLock();
     this.cells.sync();
-    const write = (journal: Journal, wanted: (node: Node) => boolean) => {
-      for (const { key, nodes } of jobs) {
-        for (const node of nodes.filter(wanted)) {
-          journal.append(
-            encodeRecord({ kind: 'tally', key, first: node.first, count: node.count, seconds: 0 }, node.tally),
-          );
-          node.saved = true;
-        }
-      }
-    };
+    const nodes = [...jobs].flatMap(({ key, nodes }) => nodes.map((node) => ({ key, node })));
+    const encode = (key: string, { first, count, tally, pages }: Node) =>
+      encodeRecord({ kind: 'tally', key, first, count, seconds: 0, pages: pages?.length }, tally);
     if ((tidy && this.tallies.size) || this.tallies.size > 2 * this.liveBytes + SLACK_BYTES) {
-      await this.tallies.rewrite((fresh) => write(fresh, () => true));
+      const moved = new Map<Node, Places | undefined>();
+      await this.tallies.rewrite((fresh) => {
+        for (const { key, node } of nodes) {
+          moved.set(
+            node,
+            node.pages?.map((place) => fresh.append(this.tallies.read(place))),
+          );
+          fresh.append(encode(key, node));
+        }
+      });
+      for (const [node, pages] of moved) node.pages = pages;
       this.liveBytes = this.tallies.size;
     } else {
-      write(this.tallies, (node) => !node.saved);
+      for (const { key, node } of nodes) if (!node.saved) this.tallies.append(encode(key, node));
       this.tallies.sync();
     }
+    for (const { node } of nodes) node.saved = true;
   }
 
   async close(): Promise<void> {
     await Promise.all([this.cells.close(), this.tallies.close()]);
   }
 
-  private restoreNode(job: Job, { first, count, place }: Shelved): void {
+  private restoreNode({ job, first, count, place, pages }: Shelved): void {
     const span = { first, count };
     // A tally from the start to past the first check has been through the earlier ones, and none ended the cell.
     if (first === 0 && count > job.target && job.adaptive && job.outcome === undefined && !job.nodes.length) {
@@ -94,35 +124,31 @@ export class Checkpoint {
     job.pending = without(job.pending, span);
     // The copy lets go of the journal's read-ahead, and can be merged in place.
     const tally = decodeValue<Tally>(Buffer.from(this.tallies.read(place)));
-    job.add({ ...span, tally, saved: true }, this.cells);
+    job.add({ ...span, tally, pages, saved: true }, this);
   }
 
   /** Finds the jobs' outcomes and rows. It clears the journal out if it is damaged or mostly of no use. */
-  private async indexCells(byKey: Jobs['byKey'], signal?: AbortSignal): Promise<Map<Job, Shelved>> {
-    const outcomes = new Map<Job, Shelved>();
-    const index = async (fresh?: Journal) => {
+  private async indexCells(byKey: Jobs['byKey'], signal?: AbortSignal): Promise<Shelved[]> {
+    let usedBytes = 0;
+    const index = (fresh?: Journal) => {
       const seen = new Set<string>();
-      let usedBytes = 0;
-      for (const [{ kind, key, first, count, bytes }, found] of this.cells.scan()) {
-        const job = byKey.get(key);
-        const name = `${kind} ${job?.number} ${first}`;
-        if (job && !seen.has(name)) {
-          seen.add(name);
-          usedBytes += bytes.length;
-          const place = fresh ? fresh.append(bytes) : found;
-          fresh?.flush();
-          if (kind === 'rows') job.keepRows(first, place);
-          else outcomes.set(job, { first, count, place });
-        }
-        await breathe(signal);
-      }
-      return usedBytes;
+      return indexJournal(this.cells, byKey, signal, ({ kind, key, first, page, bytes }, found) => {
+        const name = `${kind} ${byKey.get(key)?.number} ${first} ${page}`;
+        if (seen.has(name)) return undefined;
+        seen.add(name);
+        usedBytes += bytes.length;
+        const place = fresh ? fresh.append(bytes) : found;
+        fresh?.flush();
+        return place;
+      });
     };
-    const usedBytes = await index();
+    let shelved = await index();
     this.cells.trim();
     if (this.cells.damagedBytes || this.cells.size > 2 * usedBytes) {
-      await this.cells.rewrite(async (fresh) => void (await index(fresh)));
+      await this.cells.rewrite(async (fresh) => {
+        shelved = await index(fresh);
+      });
     }
-    return outcomes;
+    return shelved;
   }
 }

@@ -3,11 +3,14 @@ import { performance } from 'node:perf_hooks';
 import type { Tally } from '../engine/types.ts';
 import { RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
+import { breathe } from './breathe.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Job, Jobs } from './job.ts';
-import { memoryShelf, type Shelf } from './journal.ts';
-import { decodeValue, splitRecords } from './records.ts';
+import { memoryShelf, type Shelves } from './journal.ts';
+import { PageIndex } from './pages.ts';
+import { decodeValue, type ResultRecord, splitRecords } from './records.ts';
 import { pendingRounds, Scheduler } from './scheduler.ts';
+import { type SpoolingResources, unspool } from './spool.ts';
 import type { Executor } from './task.ts';
 
 const PROGRESS_MILLISECONDS = 100;
@@ -37,7 +40,7 @@ interface Flight {
 
 /** Keeps an executor busy until no job has anything pending, and files what comes back. */
 export class Coordinator {
-  readonly shelf: Shelf;
+  readonly shelves: Shelves;
   readonly spent = { rounds: 0, workerSeconds: 0, coordinatorSeconds: 0, checkpointSeconds: 0 };
   private readonly jobs: Jobs;
   private readonly checkpoint?: Checkpoint;
@@ -49,11 +52,12 @@ export class Coordinator {
   private readonly started = performance.now();
   private totalRounds: number;
   private unfinished = 0;
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(jobs: Jobs, checkpoint?: Checkpoint) {
     this.jobs = jobs;
     this.checkpoint = checkpoint;
-    this.shelf = checkpoint?.cells ?? memoryShelf();
+    this.shelves = checkpoint ?? { cells: memoryShelf(), tallies: memoryShelf() };
     this.scheduler = new Scheduler(jobs.byKey.values());
     this.totalRounds = pendingRounds(jobs.byKey.values());
     for (const job of jobs.byKey.values()) {
@@ -76,6 +80,7 @@ export class Coordinator {
   ) {
     const { signal } = stop;
     setMaxListeners(0, signal);
+    const spooling: SpoolingResources = { ...resources, spoolFolder: this.checkpoint?.directory };
     const idle = performance.eventLoopUtilization();
     const brief = this.scheduler.pendingSeconds < BRIEF_SECONDS;
     // Tasks are handed out as results arrive, so workers stay fed while this loop waits for the disk.
@@ -89,10 +94,9 @@ export class Coordinator {
         const flight = { done: new Float64Array(new SharedArrayBuffer(8)), rounds, seconds };
         this.flights.add(flight);
         executor
-          .run({ pieces }, resources, { signal, rounds: flight.done })
-          .then((result) => {
-            if (signal.aborted) return;
-            this.file(result);
+          .run({ pieces }, spooling, { signal, rounds: flight.done })
+          .then(async (result) => {
+            await this.inTurn(() => this.file(result, signal));
             this.flights.delete(flight);
             this.spent.rounds += rounds;
             launch();
@@ -135,20 +139,50 @@ export class Coordinator {
     }
   }
 
-  private file(result: Uint8Array): void {
+  /** Filing and saving take turns, since a save may move the pages of tallies. */
+  private inTurn(action: () => Promise<void> | undefined): Promise<void> {
+    const turn = this.lastTurn.then(action);
+    this.lastTurn = turn.catch(() => {});
+    return turn;
+  }
+
+  private async shelvePages(records: ResultRecord[], signal: AbortSignal): Promise<PageIndex> {
+    const index = new PageIndex();
+    const shelve = (page: ResultRecord) =>
+      index.add(page, this.shelves[page.kind === 'tally' ? 'tallies' : 'cells'].append(page.bytes));
+    for (const record of records) {
+      if (record.page) shelve(record);
+      if (record.kind !== 'spool' || !this.checkpoint) continue;
+      for await (const page of unspool(record, this.checkpoint.directory)) {
+        shelve(page);
+        await breathe(signal);
+      }
+    }
+    return index;
+  }
+
+  private async file(result: Uint8Array, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const damaged = () =>
+      new RunError('A result was damaged on its way from a worker; run the same command to carry on');
     const records = splitRecords(result);
-    if (!records) throw new RunError('A result was damaged on its way from a worker; run the same command to carry on');
-    for (const { kind, key, first, count, seconds, bytes } of records) {
+    if (!records) throw damaged();
+    const index = await this.shelvePages(records, signal);
+    for (const record of records) {
+      const { kind, key, first, count, seconds, bytes } = record;
+      if (record.page || kind === 'spool') continue;
       const job = this.jobs.byKey.get(key) as Job;
+      const pages = index.before(record);
+      if (!pages) throw damaged();
       if (kind === 'rows') {
-        job.keepRows(first, this.shelf.append(bytes));
+        job.keepRows(first, [...pages, this.shelves.cells.append(bytes)]);
         continue;
       }
       this.scheduler.observe(job, count, seconds);
       this.spent.workerSeconds += seconds;
       const { target } = job;
-      if (kind === 'cell') job.finish(this.shelf.append(bytes), count);
-      else job.add({ first, count, tally: decodeValue<Tally>(bytes) }, this.shelf);
+      if (kind === 'cell') job.finish([...pages, this.shelves.cells.append(bytes)], count);
+      else job.add({ first, count, tally: decodeValue<Tally>(bytes), pages }, this.shelves);
       if (job.target > target) {
         this.totalRounds += pendingRounds([job]);
         this.scheduler.offer(job);
@@ -163,7 +197,7 @@ export class Coordinator {
   }
 
   private async save(tidy = false): Promise<void> {
-    await this.timed(() => this.checkpoint?.save(this.open, tidy));
+    await this.inTurn(() => this.timed(() => this.checkpoint?.save(this.open, tidy)));
   }
 
   /** Counts only the time that `action` holds the thread, not what it then waits for. */

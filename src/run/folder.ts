@@ -11,6 +11,7 @@ import { Checkpoint, JOURNALS } from './checkpoint.ts';
 import { acquireLock, type Lock } from './lock.ts';
 import { CHECKPOINT, type Manifest, readManifest, studyId, writeManifest } from './manifest.ts';
 import type { Shard } from './shards.ts';
+import { clearSpools } from './spool.ts';
 import { ENGINE } from './version.ts';
 
 export interface Claim {
@@ -96,6 +97,7 @@ export class Folder {
         }
       }
       await writeManifest(directory, manifest);
+      clearSpools(inner);
       return new Folder(directory, lock, manifest, replacing);
     } catch (error) {
       lock?.release();
@@ -144,7 +146,10 @@ export class Folder {
   async close(): Promise<void> {
     for (const descriptor of this.drafts.values()) closeSync(descriptor);
     await this.checkpoint.close();
-    if (this.lock.isHeld()) for (const name of RUN_TABLES) rmSync(this.draftPath(name), { force: true });
+    if (this.lock.isHeld()) {
+      for (const name of RUN_TABLES) rmSync(this.draftPath(name), { force: true });
+      clearSpools(this.checkpoint.directory);
+    }
     this.lock.release();
   }
 

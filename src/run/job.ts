@@ -5,11 +5,12 @@ import type { Cell } from '../model/cell.ts';
 import type { Precision, Study } from '../model/study.ts';
 import { Z_95 } from '../results/format.ts';
 import { breathe } from './breathe.ts';
-import type { Shelf } from './journal.ts';
-import { outcomeOf, rowLimit } from './outcome.ts';
+import type { Shelves } from './journal.ts';
+import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
+import { mergePages, type Places } from './pages.ts';
 import { encodeRecord } from './records.ts';
 import { endOf, type Span } from './spans.ts';
-import { insertNode, type Node } from './tree.ts';
+import { insertNode, lowestBit, type Node } from './tree.ts';
 import { ENGINE } from './version.ts';
 
 /** Regret is often decided by rare disasters, which fewer replicates than this can miss altogether. */
@@ -35,9 +36,9 @@ export class Job {
   pending: Span[];
   nodes: Node[] = [];
   /** Where each block's rows are shelved, by its first replicate. */
-  rows?: Map<number, number>;
+  rows?: Map<number, Places>;
   /** Where its outcome is shelved, once it has finished. */
-  outcome?: number;
+  outcome?: Places;
   private readonly precision?: Precision;
   private wasTight = false;
 
@@ -62,25 +63,25 @@ export class Job {
     return count * this.cell.horizon * this.plan.nanosecondsPerRound * 1e-9;
   }
 
-  /** The size of the block that starts here. No block runs across a check, so early ones may be short. */
+  /** The size of the block that starts here. Blocks are nodes of the tree, and none runs across a check. */
   private blockAt(first: number): number {
-    return Math.min(this.plan.blockSize, this.adaptive ? Math.max(FIRST_CHECK, first) : Infinity);
+    return Math.min(this.plan.blockSizeAt(first), lowestBit(first) || (this.adaptive ? FIRST_CHECK : Infinity));
   }
 
-  keepRows(first: number, place: number): void {
+  keepRows(first: number, places: Places): void {
     this.rows ??= new Map();
-    this.rows.set(first, place);
+    this.rows.set(first, places);
   }
 
   /** The shelved rows of a span, block by block; undefined for a block whose rows are missing. */
-  rowsOf(span: Span): (number | undefined)[] {
+  rowsOf(span: Span): (Places | undefined)[] {
     const places = [];
     const end = Math.min(endOf(span), rowLimit(this.cell));
     for (let first = span.first; first < end; first += this.blockAt(first)) places.push(this.rows?.get(first));
     return places;
   }
 
-  finish(outcome: number, replicates: number): void {
+  finish(outcome: Places, replicates: number): void {
     this.outcome = outcome;
     this.target = replicates;
     this.pending = [];
@@ -88,19 +89,21 @@ export class Job {
   }
 
   /** Takes the tally of some replicates. With the last of the target, it finishes or else doubles the target. */
-  add(node: Node, shelf: Shelf): void {
-    insertNode(this.nodes, node, this.total);
-    const [{ first, count, tally }] = this.nodes;
+  add(node: Node, shelves: Shelves): void {
+    const { key } = this;
+    insertNode(this.nodes, node, this.total, (both, left, right) =>
+      mergePages(shelves.tallies, { key, ...both }, left, right),
+    );
+    const [{ first, count, tally, pages = [] }] = this.nodes;
     if (first > 0 || count < this.target) return;
     const tight = this.precision !== undefined && isTight(this.plan.score(tally), this.precision);
     const enough = tight && this.wasTight;
     if (enough || count === this.total) {
       const outcome = outcomeOf(this.plan, tally);
       if (this.precision) outcome.tables.summary.hit_max = Float64Array.of(enough ? 0 : 1);
-      this.finish(
-        shelf.append(encodeRecord({ kind: 'cell', key: this.key, first, count, seconds: 0 }, outcome)),
-        count,
-      );
+      const earlier = tabulatePages(this.plan, { key, first, count }, tally, pages, shelves);
+      const main = encodeRecord({ kind: 'cell', key, first, count, seconds: 0, pages: pages.length }, outcome);
+      this.finish([...earlier, shelves.cells.append(main)], count);
     } else {
       this.wasTight = tight;
       this.target = Math.min(2 * count, this.total);

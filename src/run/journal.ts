@@ -6,16 +6,30 @@ import { writeAll } from '../results/files.ts';
 import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord } from './records.ts';
 
 const WINDOW_BYTES = 2 ** 20;
+/** A record this large is worth a write of its own. */
+const LARGE_BYTES = 2 ** 18;
 
 /** Keeps records, and gives each back by the place that `append` returned. */
 export interface Shelf {
   append(record: Buffer): number;
   read(place: number): Buffer;
+  /** Says that a record will not be read again. */
+  drop?(place: number): void;
+}
+
+/** Where a run keeps finished cells and rows, and the pages of unfinished cells' tallies. */
+export interface Shelves {
+  cells: Shelf;
+  tallies: Shelf;
 }
 
 export function memoryShelf(): Shelf {
   const records: Buffer[] = [];
-  return { append: (record) => records.push(record) - 1, read: (place) => records[place] };
+  return {
+    append: (record) => records.push(record) - 1,
+    read: (place) => records[place],
+    drop: (place) => delete records[place],
+  };
 }
 
 /** A file of records that only grows, so that a kill can spoil no more than its end. */
@@ -65,12 +79,13 @@ export class Journal implements Shelf {
   append(record: Buffer): number {
     this.unwritten.push(record);
     this.size += record.length;
+    if (record.length >= LARGE_BYTES) this.flush();
     return this.size - record.length;
   }
 
   flush(): void {
     if (!this.unwritten.length) return;
-    const bytes = Buffer.concat(this.unwritten);
+    const bytes = this.unwritten.length === 1 ? this.unwritten[0] : Buffer.concat(this.unwritten);
     writeAll(this.descriptor, bytes, this.size - bytes.length);
     this.unwritten = [];
   }
@@ -85,10 +100,14 @@ export class Journal implements Shelf {
   }
 
   read(place: number): Buffer {
+    return this.record(place).bytes;
+  }
+
+  record(place: number): ResultRecord {
     this.flush();
     const record = this.recordAt(place);
     if (!record) throw new RunError(`${this.path} was damaged during the run; run the same command to repair it`);
-    return record.bytes;
+    return record;
   }
 
   /** Replaces the file, by rename, with what `fill` appends to a fresh one. */

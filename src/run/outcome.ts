@@ -1,7 +1,9 @@
 import type { CellTables, Plan, Score, Tally } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
+import type { Shelves } from './journal.ts';
+import { encodePage, type Places, type Subject, takePage } from './pages.ts';
 
-/** All that is kept of a finished cell, but for the rows of single replicates. */
+/** All that is kept of a finished cell, but for the rows of single replicates and the earlier pages of long curves. */
 export interface Outcome {
   tables: CellTables;
   score: Score;
@@ -9,6 +11,14 @@ export interface Outcome {
 
 export function outcomeOf(plan: Plan, tally: Tally): Outcome {
   return { tables: plan.tabulate(tally), score: plan.score(tally) };
+}
+
+/** Turns the pages of a finished cell's tally into pages of its curves. */
+export function tabulatePages(plan: Plan, cell: Subject, tally: Tally, pages: Places, shelves: Shelves): Places {
+  return pages.map((place, index) => {
+    const curves = plan.tabulatePage(index, takePage(shelves.tallies, place), tally);
+    return shelves.cells.append(encodePage('cell', cell, index, { curves }));
+  });
 }
 
 /** Replicates before this one leave rows in `traces` or `replicates`. */

@@ -1,4 +1,4 @@
-import type { Columns, RowTables } from '../engine/types.ts';
+import type { Columns } from '../engine/types.ts';
 import type { Study } from '../model/study.ts';
 import { compare, type Standing, standingOf } from '../results/comparisons.ts';
 import type { RunTableName } from '../results/format.ts';
@@ -8,13 +8,14 @@ import { breathe } from './breathe.ts';
 import type { Coordinator } from './coordinator.ts';
 import type { Job } from './job.ts';
 import type { Outcome } from './outcome.ts';
+import type { Places } from './pages.ts';
 import { decodeValue } from './records.ts';
 
 /** Writes all tables in the order of the cells, following the coordinator as it finishes them. */
 export async function writeTables(
   study: Study,
   jobs: readonly Job[],
-  coordinator: Pick<Coordinator, 'shelf' | 'change'>,
+  coordinator: Pick<Coordinator, 'shelves' | 'change'>,
   open: (name: RunTableName) => Sink,
   signal: AbortSignal,
 ): Promise<void> {
@@ -31,18 +32,23 @@ export async function writeTables(
   const append = (cell: number, tables: object) => {
     for (const [name, table] of Object.entries(tables) as [string, Columns][]) writers[name].append(cell, table);
   };
+  const shelf = coordinator.shelves.cells;
+  const appendShelved = async (cell: number, places: Places) => {
+    for (const place of places) {
+      append(cell, decodeValue(shelf.read(place)));
+      await breathe(signal);
+    }
+  };
 
   const standings: Standing[] = [];
   for (const [cell, job] of jobs.entries()) {
     while (job.outcome === undefined) await coordinator.change(signal);
-    const { tables, score } = decodeValue<Outcome>(coordinator.shelf.read(job.outcome));
+    await appendShelved(cell, job.outcome.slice(0, -1));
+    const { tables, score } = decodeValue<Outcome>(shelf.read(job.outcome[job.outcome.length - 1]));
     append(cell, tables);
     writers.cells.append(cell, { settings: [JSON.stringify(job.cell)] });
     standings.push(standingOf(score));
-    for (const place of job.rowsOf({ first: 0, count: job.target })) {
-      append(cell, decodeValue<RowTables>(coordinator.shelf.read(place as number)));
-      await breathe(signal);
-    }
+    for (const places of job.rowsOf({ first: 0, count: job.target })) await appendShelved(cell, places as Places);
     await breathe(signal);
   }
 

@@ -1,51 +1,82 @@
 import { runBlock } from '../engine/block.ts';
 import { planAfresh } from '../engine/plan.ts';
 import { mergeTallies } from '../engine/tally.ts';
-import type { Tally } from '../engine/types.ts';
+import type { RowTables, Tally } from '../engine/types.ts';
 import { describeThrown, InputError } from '../messages/errors.ts';
-import { outcomeOf, rowLimit } from './outcome.ts';
+import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
+import { encodePage, mergePages, type Places, pageOut, type Subject, takePage } from './pages.ts';
 import type { Reply, Request } from './pool.ts';
 import { encodeRecord } from './records.ts';
+import { Spool } from './spool.ts';
 import type { Piece } from './task.ts';
 import { leftCount } from './tree.ts';
 
-async function runPiece({ key, cell, first, count, whole }: Piece, { resources, rounds }: Request, records: Buffer[]) {
+/** What a task has made so far. */
+interface Output {
+  spool: Spool;
+  /** The places in the spool of the pages that the records need. */
+  pages: number[];
+  records: Buffer[];
+}
+
+async function runPiece({ key, cell, first, count, whole }: Piece, { resources, rounds }: Request, output: Output) {
+  const { spool, records } = output;
   const started = performance.now();
   const plan = await planAfresh(cell, resources);
   const onRounds = (done: number) => {
     if (rounds) rounds[0] += done;
   };
 
-  async function runNode(first: number, count: number): Promise<Tally> {
-    if (count > plan.blockSize) {
-      const left = leftCount(count);
-      return mergeTallies(await runNode(first, left), await runNode(first + left, count - left));
+  async function runLeaf(block: Subject) {
+    const pages: number[] = [];
+    let rowPages = 0;
+    const addRows = (page: RowTables) => output.pages.push(spool.append(encodePage('rows', block, rowPages++, page)));
+    const { tally, rows } = await runBlock(cell, resources, block.first, block.count, onRounds, {
+      traces: (traces) => addRows({ traces }),
+      curves(page, ofTile) {
+        const merged = page in pages ? mergeTallies(takePage(spool, pages[page]), ofTile) : ofTile;
+        pages[page] = spool.append(encodePage('tally', block, page, merged));
+      },
+    });
+    if (block.first < rowLimit(cell)) {
+      const rest = pageOut(rows, addRows);
+      records.push(encodeRecord({ kind: 'rows', ...block, seconds: 0, pages: rowPages }, rest));
     }
-    const { tally, rows } = await runBlock(cell, resources, first, count, onRounds);
-    if (first < rowLimit(cell)) records.push(encodeRecord({ kind: 'rows', key, first, count, seconds: 0 }, rows));
-    return tally;
+    return { tally, pages };
   }
 
-  const tally = await runNode(first, count);
+  async function runNode(first: number, count: number): Promise<{ tally: Tally; pages: Places }> {
+    if (count <= plan.blockSizeAt(first)) return runLeaf({ key, first, count });
+    const half = leftCount(count);
+    const [left, right] = [await runNode(first, half), await runNode(first + half, count - half)];
+    const pages = mergePages(spool, { key, first, count }, left.pages, right.pages);
+    return { tally: mergeTallies(left.tally, right.tally), pages };
+  }
+
+  const { tally, pages } = await runNode(first, count);
   const value = whole ? outcomeOf(plan, tally) : tally;
+  const shelves = { cells: spool, tallies: spool };
+  output.pages.push(...(whole ? tabulatePages(plan, { key, first, count }, tally, pages, shelves) : pages));
   const seconds = (performance.now() - started) / 1000;
-  records.push(encodeRecord({ kind: whole ? 'cell' : 'tally', key, first, count, seconds }, value));
+  const kind = whole ? 'cell' : 'tally';
+  records.push(encodeRecord({ kind, key, first, count, seconds, pages: pages.length }, value));
 }
 
 /** What a worker thread does with a task. */
 export async function runTask(request: Request): Promise<Reply> {
-  const records: Buffer[] = [];
+  const output: Output = { spool: new Spool(request.resources), pages: [], records: [] };
   if (request.rounds) request.rounds[0] = 0;
-  for (const piece of request.task.pieces) {
-    try {
-      await runPiece(piece, request, records);
-    } catch (error) {
-      const { type, module } = piece.cell.policy;
-      return {
-        input: error instanceof InputError,
-        message: `Cell ${piece.number} (${type ?? module?.path}): ${describeThrown(error)}`,
-      };
-    }
+  let [piece] = request.task.pieces;
+  try {
+    for (piece of request.task.pieces) await runPiece(piece, request, output);
+    return Buffer.concat([...output.spool.handOver(output.pages), ...output.records]);
+  } catch (error) {
+    const { type, module } = piece.cell.policy;
+    return {
+      input: error instanceof InputError,
+      message: `Cell ${piece.number} (${type ?? module?.path}): ${describeThrown(error)}`,
+    };
+  } finally {
+    await output.spool.close();
   }
-  return Buffer.concat(records);
 }

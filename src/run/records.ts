@@ -2,25 +2,29 @@
  * The one binary form of results: what workers return, checkpoints store and shards and queues carry.
  *
  *   0 mark   4 CRC-32 of the rest   8 size   12 kind   16 key   32 first   40 count   48 seconds   56 shape size
- *   64 the value's shape as JSON, padded to 8 bytes; then its numbers as float64
+ *   60 page   62 pages   64 the value's shape as JSON, padded to 8 bytes; then its numbers as float64
  */
 import { crc32 } from 'node:zlib';
 
 export const MARK = Buffer.from([0x9d, 0x6d, 0x61, 0x01]);
 export const HEAD_BYTES = 64;
-const KINDS = ['tally', 'rows', 'cell'] as const;
+const KINDS = ['tally', 'rows', 'cell', 'spool'] as const;
 
 export interface Head {
-  /** The tally of some replicates, the rows of one block, or a finished cell. */
+  /** The tally of some replicates, the rows of one block, a finished cell, or a note of pages left in a file. */
   kind: (typeof KINDS)[number];
   key: string;
   first: number;
   count: number;
   /** What it took to compute. */
   seconds: number;
+  /** A long value's earlier pages are records of their own, numbered from 1. Its main record is page 0. */
+  page?: number;
+  /** On a main record: how many earlier pages it has. */
+  pages?: number;
 }
 
-export interface ResultRecord extends Head {
+export interface ResultRecord extends Required<Head> {
   bytes: Buffer;
 }
 
@@ -91,6 +95,8 @@ export function encodeRecord(head: Head, value: object): Buffer {
   bytes.writeDoubleLE(head.count, 40);
   bytes.writeDoubleLE(head.seconds, 48);
   bytes.writeUInt32LE(shapeBytes, 56);
+  bytes.writeUInt16LE(head.page ?? 0, 60);
+  bytes.writeUInt16LE(head.pages ?? 0, 62);
   bytes.set(written.text, HEAD_BYTES);
   bytes.writeUInt32LE(crc32(bytes.subarray(8)), 4);
   return bytes;
@@ -114,6 +120,8 @@ export function readRecord(source: Buffer, at = 0): ResultRecord | undefined {
     first: bytes.readDoubleLE(32),
     count: bytes.readDoubleLE(40),
     seconds: bytes.readDoubleLE(48),
+    page: bytes.readUInt16LE(60),
+    pages: bytes.readUInt16LE(62),
     bytes,
   };
 }

@@ -86,7 +86,7 @@ export class Scheduler {
         job.cost(1) / Math.min(budget / pace.factor, Math.max(trusted, RAMP * pace.timed)),
         rowBytes / TASK_BYTES,
       );
-      const node = openingNode(span, room / share, plan.blockSize, total);
+      const node = openingNode(span, room / share, plan.blockSizeAt(span.first), total);
       if (pieces.length && node.count * share > room) break;
 
       pieces.push({

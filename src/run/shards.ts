@@ -32,9 +32,10 @@ function dealParts({ byKey }: Jobs, shards: number): Part[] {
   const partCost = jobs.reduce((sum, job) => sum + job.cost(job.total), 0) / (shards * PARTS_PER_SHARD);
   const parts = jobs.flatMap((job) => {
     const { total, plan } = job;
-    const blocks = Math.ceil(total / plan.blockSize);
+    const blockSize = plan.blockSizeAt(total - 1);
+    const blocks = Math.ceil(total / blockSize);
     const cuts = job.adaptive || job.cost(total) <= partCost ? 1 : Math.min(blocks, shards);
-    const edge = (cut: number) => Math.min(total, Math.floor((cut * blocks) / cuts) * plan.blockSize);
+    const edge = (cut: number) => Math.min(total, Math.floor((cut * blocks) / cuts) * blockSize);
     return Array.from({ length: cuts }, (_, cut) => ({ job, first: edge(cut), count: edge(cut + 1) - edge(cut) }));
   });
   return parts

@@ -5,15 +5,18 @@
  */
 import { mergeTallies } from '../engine/index.ts';
 import type { Tally } from '../engine/types.ts';
+import type { Places } from './pages.ts';
 import { endOf, type Span } from './spans.ts';
 
 export interface Node extends Span {
   tally: Tally;
+  /** The earlier pages of long curves, on the shelf of tallies. */
+  pages?: Places;
   /** It is in the checkpoint. */
   saved?: boolean;
 }
 
-const lowestBit = (whole: number) => (whole & -whole) >>> 0;
+export const lowestBit = (whole: number) => (whole & -whole) >>> 0;
 
 /** The size of a node's left child. */
 export const leftCount = (count: number) => 2 ** (31 - Math.clz32(count - 1));
@@ -27,7 +30,12 @@ export function openingNode(span: Span, limit: number, blockSize: number, total:
 }
 
 /** Adds a node to an ordered list of them, merging siblings as far as they go. */
-export function insertNode(nodes: Node[], node: Node, total: number): void {
+export function insertNode(
+  nodes: Node[],
+  node: Node,
+  total: number,
+  mergePages?: (both: Span, left: Places, right: Places) => Places,
+): void {
   const siblings = (left?: Span, right?: Span) =>
     left &&
     right &&
@@ -42,6 +50,11 @@ export function insertNode(nodes: Node[], node: Node, total: number): void {
     else if (!siblings(nodes[at], nodes[at + 1])) return;
     const [left, right] = [nodes[at], nodes[at + 1]];
     const tally = mergeTallies(left.tally, right.tally);
-    nodes.splice(at, 2, { first: left.first, count: left.count + right.count, tally });
+    const both = { first: left.first, count: left.count + right.count };
+    nodes.splice(at, 2, {
+      ...both,
+      tally,
+      pages: left.pages && right.pages && mergePages?.(both, left.pages, right.pages),
+    });
   }
 }
