@@ -18,10 +18,9 @@ import { tileSum } from '../kernel/memory.ts';
 import { GROUP } from '../kernel/node.ts';
 import { laneNumber } from '../kernel/passes.ts';
 import { reinterpret } from '../kernel/value.ts';
-import * as maths from '../maths/elementary.ts';
 import { addToMoments } from '../model/moments.ts';
 import type { Frame } from './frame.ts';
-import { mostRecorded, recordedRounds } from './rounds.ts';
+import { PAGE_ROWS } from './rounds.ts';
 import type { TallyBuilder } from './tally.ts';
 import type { FullWorld } from './world.ts';
 
@@ -38,10 +37,9 @@ function countOf(counts: Variable<'int'>): Real {
 /** Each replicate's regret and reward, and their sums over a block. `pulls` is given if the policy's counts can serve. */
 export function traceAccounts(frame: Frame, world: FullWorld, counted: LaneArray | undefined) {
   const { arms, inputs } = frame;
-  const capacity = inputs.fixed(({ cell }) => 2 ** Math.max(14, Math.ceil(maths.log2(mostRecorded(cell)))));
-  const rounds = inputs.table(capacity, ({ cell }) => recordedRounds(cell));
-  const rows = sharedArray(ROW * capacity).exposed();
-  const nextRow = sharedArray(1, 'int');
+  const rounds = sharedArray(PAGE_ROWS).exposed();
+  const rows = sharedArray(ROW * PAGE_ROWS).exposed();
+  const nextRow = sharedArray(1, 'int').exposed();
   const totals = {
     pulls: sharedArray(arms).exposed(),
     armRegret: sharedArray(arms).exposed(),
@@ -164,11 +162,15 @@ export function traceAccounts(frame: Frame, world: FullWorld, counted: LaneArray
     },
 
     /** From plain TypeScript, before and after a block. */
-    clear(recorded: number) {
-      rows.data.fill(0, 0, ROW * recorded);
+    clear() {
       for (const total of Object.values(totals)) total.data.fill(0);
     },
-    collect(tally: TallyBuilder, recorded: Float64Array, replicates: number) {
+    openPage(recorded: Float64Array) {
+      rounds.data.set(recorded);
+      rows.data.fill(0, 0, ROW * recorded.length);
+      nextRow.data[0] = 0;
+    },
+    collectPage(tally: TallyBuilder, recorded: Float64Array) {
       const { data } = rows;
       for (const [name, place] of [
         ['regret', REGRET],
@@ -181,12 +183,16 @@ export function traceAccounts(frame: Frame, world: FullWorld, counted: LaneArray
           addToMoments(all, i, count, data[row + place + SHIFT] + sum / count, squares);
         }
       }
-      const [plays, potentials] = [tally.sums('optimal', recorded.length), tally.sums('potential', recorded.length)];
-      const best = totals.best.data[0] / replicates;
-      for (let i = 0, row = 0; i < recorded.length; i++, row += ROW) {
-        plays[i] = data[row + OPTIMAL];
-        potentials[i] = world.changing ? data[row + POTENTIAL] : best * recorded[i] * data[row + COUNT];
+      for (const [name, place] of Object.entries({
+        optimal: OPTIMAL,
+        ...(world.changing && { potential: POTENTIAL }),
+      })) {
+        const sums = tally.sums(name, recorded.length);
+        for (let i = 0; i < recorded.length; i++) sums[i] += data[i * ROW + place];
       }
+    },
+    collect(tally: TallyBuilder) {
+      tally.sums('best', 1).set(totals.best.data);
       tally.sums('pulls', arms).set(totals.pulls.data);
       tally.sums('armRegret', arms).set(totals.armRegret.data);
     },

@@ -4,11 +4,10 @@ import type { Cell, Resources } from '../model/cell.ts';
 import type { Watcher } from '../model/observer.ts';
 import { asRunning, type Compiled, kernelFor } from './kernels.ts';
 import { costOf, type Opened, openCell } from './open.ts';
-import { recordedRounds } from './rounds.ts';
 import { addCompanion, TallyBuilder } from './tally.ts';
 import { TileView } from './tile.ts';
-import type { BlockResult } from './types.ts';
-import { replicateRows, scoreWatcher, traceRows } from './watchers.ts';
+import type { BlockResult, PageSink } from './types.ts';
+import { curvePages, replicateRows, scoreWatcher, traceRows } from './watchers.ts';
 
 /** V8 moves a kernel to its optimised code only between calls, so they last about this long. */
 const SLICE_NANOSECONDS = 3e5;
@@ -70,15 +69,18 @@ function runOpened(
   first: number,
   count: number,
   onRounds: (rounds: number) => void,
+  pages?: PageSink,
 ): BlockResult {
   const { cell, observers } = opened;
   const { kernel, simulation } = compiled;
   const tally = new TallyBuilder();
   const tile = new TileView(opened, simulation);
   const traced = Math.min(count, cell.keep.traces - first);
-  const traces = traced > 0 ? traceRows(opened, simulation, first, traced) : undefined;
+  const traces = traced > 0 ? traceRows(opened, simulation, first, traced, pages) : undefined;
   const replicates = cell.keep.replicates ? replicateRows(first, count) : undefined;
+  const curves = curvePages(opened, simulation, tally, pages);
   const watchers = [
+    curves,
     { watcher: scoreWatcher(opened, simulation, tally) },
     ...observers.map((observer) => ({
       watcher: observer.watch?.(tally) ?? {},
@@ -95,10 +97,9 @@ function runOpened(
     unreported = 0;
   };
 
-  const recorded = recordedRounds(cell);
   compiled.load(asRunning(opened));
   kernel.call('prepare', cell.horizon);
-  simulation.accounts.clear(recorded.length);
+  simulation.accounts.clear();
   try {
     for (let done = 0; done < count; done += kernel.lanes) {
       const lanes = Math.min(kernel.lanes, count - done);
@@ -112,7 +113,8 @@ function runOpened(
     throw new RunError(`round ${simulation.currentRound.data[0]} of replicate ${replicate}: ${error.message}`);
   }
   onRounds(unreported);
-  simulation.accounts.collect(tally, recorded, count);
+  curves.collect();
+  simulation.accounts.collect(tally);
   const rows = { ...(traces && { traces: traces.rows() }), ...(replicates && { replicates: replicates.rows() }) };
   return { tally: tally.finish(count), rows };
 }
@@ -124,9 +126,10 @@ export async function runBlock(
   first: number,
   count: number,
   onRounds: (rounds: number) => void = () => {},
+  pages?: PageSink,
 ): Promise<BlockResult> {
   const opened = await openCell(cell, resources);
-  const result = runOpened(opened, await kernelFor(opened), first, count, onRounds);
+  const result = runOpened(opened, await kernelFor(opened), first, count, onRounds, pages);
   for (const { companion } of opened.observers) {
     const share = Math.min(count, (companion?.replicates ?? Number.POSITIVE_INFINITY) - first);
     if (!companion || share <= 0) continue;
