@@ -4,6 +4,8 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { FONT_FILE } from '../src/report/font.ts';
+import { pageFont } from './font.ts';
 import { licenceNotices } from './notices.ts';
 import { arrowByCaller, plainTextWidth } from './start-up.ts';
 
@@ -13,7 +15,7 @@ const dist = join(root, 'dist');
 /** Packages of many small files, which load several times faster as one. The rest stay imports. */
 const BUNDLED = /^(@stdlib\/.*|fastest-levenshtein|apache-arrow|yaml|yargs|watr)$/;
 
-/** Writes the JavaScript of `dist`, all in one folder: `src/host/built.ts` relies on that. */
+/** Writes the JavaScript and the font of `dist`, all in one folder: `src/host/built.ts` relies on that. */
 export async function bundle(): Promise<void> {
   const shared = { absWorkingDir: root, outdir: dist, bundle: true, metafile: true, legalComments: 'none' } as const;
   const forNode = {
@@ -41,7 +43,9 @@ export async function bundle(): Promise<void> {
   for (const name of readdirSync(dist)) if (name.endsWith('.js')) rmSync(join(dist, name));
   const results = await Promise.all([build({ ...shared, ...forNode }), build({ ...shared, ...forBrowser })]);
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs).map((path) => join(root, path)));
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(inputs));
+  const { font, files } = pageFont();
+  writeFileSync(join(dist, FONT_FILE), JSON.stringify(font));
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([...inputs, ...files]));
 }
 
 /** The same for the same source on any machine, whatever its line endings. */

@@ -7,6 +7,7 @@ import { version } from '../host/version.ts';
 import { replaceFile } from '../results/files.ts';
 import { answer } from './answer.ts';
 import type { Digest } from './digest/types.ts';
+import { fontStyle } from './font.ts';
 import { count, number } from './format.ts';
 import { STYLE } from './page/style.ts';
 import { distinct } from './pick.ts';
@@ -44,16 +45,18 @@ export async function writePage(digest: Digest, directory: string): Promise<stri
   const script = source.replace(/<(?=\/script|!--)/gi, '\\x3c');
   const hash = createHash('sha256').update(script).digest('base64');
   const { headline, details } = answer(wholeView(digest));
+  const json = JSON.stringify(digest);
   const html = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="generator" content="manyarms ${version}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; font-src data:">
 <link rel="icon" href="data:,">
 <title>${asText(digest.name)} · manyarms</title>
 <style>${STYLE}</style>
+<style>${await fontStyle(json)}</style>
 </head>
 <body>
 <header>
@@ -65,7 +68,7 @@ ${details.map((detail) => `<p>${asText(detail).replace(/ ([±=]) /g, '&nbsp;$1&n
 <form id="controls" aria-label="What to show"></form>
 <main aria-busy="true"></main>
 ${reproduction(digest)}
-<script id="digest" type="application/gzip">${gzipSync(JSON.stringify(digest), { level: 4 }).toString('base64')}</script>
+<script id="digest" type="application/gzip">${gzipSync(json, { level: 4 }).toString('base64')}</script>
 <!-- The script includes Observable Plot (© Observable, Inc.) and D3 (© Mike Bostock), under the ISC licence. -->
 <script>${script}</script>
 </body>

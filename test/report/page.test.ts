@@ -123,6 +123,21 @@ describe.skipIf(!executablePath)('the page in Chromium', { timeout: 120_000 }, (
     expect(faults).toEqual([]);
   });
 
+  it('carries its font and the licence, in just the alphabets that the study uses', async () => {
+    const plain = await readFile((await report(twoAds)).page, 'utf8');
+    expect(plain.match(/@font-face/g)).toHaveLength(2);
+    expect(plain).toContain('SIL OPEN FONT LICENSE');
+
+    await open(await resultsOf({ ...awkwardStudy, policies: [{ type: 'ucb', label: 'Łódź жук λ' }] }));
+    const session = await page.context().newCDPSession(page);
+    await Promise.all([session.send('DOM.enable'), session.send('CSS.enable')]);
+    const { root } = await session.send('DOM.getDocument');
+    const { nodeIds } = await session.send('DOM.querySelectorAll', { nodeId: root.nodeId, selector: '#ranking text' });
+    expect(await texts('#ranking text')).toContain('Łódź жук λ');
+    const used = await Promise.all(nodeIds.map((nodeId) => session.send('CSS.getPlatformFontsForNode', { nodeId })));
+    expect(new Set(used.flatMap(({ fonts }) => fonts.map((font) => font.isCustomFont)))).toEqual(new Set([true]));
+  });
+
   it('shows 500 cells as a heat map, in under 5 MB, and narrows it to a line', async () => {
     const path = await open(await resultsOf(wideStudy));
     expect((await stat(path)).size).toBeLessThan(5e6);

@@ -12,6 +12,8 @@ function unpack(base64: string): Promise<Digest> {
 }
 
 async function start(main: HTMLElement): Promise<void> {
+  // Text is drawn, and tips are measured, only once the font is ready.
+  await Promise.allSettled([...document.fonts].map((face) => face.load()));
   const whole = wholeView(await unpack(document.querySelector('#digest')?.textContent ?? ''));
   const selection = everything();
   let width = 0;

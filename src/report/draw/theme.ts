@@ -1,4 +1,4 @@
-/** These three share their letter widths, so the layout holds with any of them. */
+/** The page carries Arimo. The next two share its letter widths, so a saved figure holds with any of them. */
 export const FONT = 'Arimo, Arial, Helvetica, sans-serif';
 export const FONT_SIZE = 12;
 export const INK = '#1d2329';

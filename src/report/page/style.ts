@@ -1,11 +1,11 @@
-import { FAINT, INK, MUTED } from '../draw/theme.ts';
+import { FAINT, FONT, INK, MUTED } from '../draw/theme.ts';
 
 export const STYLE = `
 * { box-sizing: border-box; }
 html { color-scheme: light; scroll-padding-top: 5rem; }
 body {
   max-width: 54rem; margin: 0 auto; padding: 3.5rem 1.25rem 5rem; background: white; color: ${INK};
-  font: 1rem/1.55 system-ui, -apple-system, "Segoe UI", Arial, sans-serif; overflow-wrap: anywhere;
+  font: 1rem/1.55 ${FONT}; overflow-wrap: anywhere;
 }
 h1 { margin: 0.6rem 0 1rem; font: 400 2rem/1.25 Charter, Georgia, "Liberation Serif", serif; }
 h2 {
@@ -51,6 +51,7 @@ pre, code { font: 0.82rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
   h1 { font-size: 1.55rem; }
   #controls { position: static; max-height: none; }
   th, td { padding-left: 0.5rem; }
+  .text:has(+ .text), .text + .text { min-width: 5rem; }
   table { font-size: 0.75rem; }
 }
 @media print {
