@@ -1,6 +1,7 @@
 import type { Table } from 'apache-arrow';
 import { errorsInMargin } from '../maths/margin.ts';
-import { decimalsFor, neverVaried, neverVariedNote, readable } from '../messages/readable.ts';
+import { effectiveTrials, wilsonInterval } from '../maths/wilson.ts';
+import { decimalsFor, neverVaried, neverVariedNote, rateWithInterval, readable } from '../messages/readable.ts';
 import type { Axis, Scalar } from '../model/study.ts';
 import { decodeMetadata, Z_95 } from '../results/format.ts';
 import { readTable } from '../simulate.ts';
@@ -9,15 +10,6 @@ import { plural } from './units.ts';
 
 /** A long ranking is cut to about this many rows; `--json` and the files have all. */
 const MAX_ROWS = 60;
-
-const RATES = {
-  right: 'right_rate',
-  wrong: 'wrong_rate',
-  inconclusive: 'inconclusive_rate',
-  'picks best': 'best_arm_rate',
-  rejects: 'rejection_rate',
-  calibrated: 'calibrated_rejection_rate',
-};
 
 type Shown = [title: string, text: (row: number) => string];
 
@@ -32,14 +24,6 @@ export function withInterval(value: number | null, margin: number): string {
   const places = decimalsFor(margin);
   if (places > 8 || Math.abs(value) > 1e15) return `${value.toExponential(4)} ± ${margin.toExponential(1)}`;
   return `${value.toFixed(places)} ± ${margin.toFixed(places)}`;
-}
-
-/** A share as a percentage. Its margin is never rounded to nothing. */
-export function percentWithInterval(share: number | null, margin: number): string {
-  if (share === null) return '';
-  const text = `${(100 * share).toFixed(1)}%`;
-  if (Number.isNaN(margin)) return `${text} ± ?`;
-  return neverVaried(share, margin) ? text : `${text} ± ${Math.max(0.1, 100 * margin).toFixed(1)}`;
 }
 
 /** `summary` and `comparisons` side by side. Both have one row for each cell, in order. */
@@ -76,45 +60,66 @@ export class Ranking {
       ...(this.cells.some((row) => environment(row) !== environment(0)) ? ['environment'] : []),
     ];
     const shown = (name: string) => (row: number) => plain(this.column<Scalar>(name)(row));
-    const columns: Shown[] = [
-      ...[...naming, ...this.axes.map((axis) => axis.name), 'cell'].map((name): Shown => [name, shown(name)]),
+    const keys = [...naming, ...this.axes.map((axis) => axis.name), 'cell'].map((name): Shown => [name, shown(name)]);
+    const results: Shown[] = [
       ['replicates', this.has('hit_max') ? shown('replicates') : () => ''],
       ['regret', this.estimate('regret_mean', 'regret')],
       ['behind best', (row) => (compared ? this.behind(row) : '')],
       ['reward/round', this.estimate('reward_per_round')],
       ['accepted rounds', this.rounded('accepted_rounds_mean')],
-      ['median stop', this.rounded('stop_round_q50')],
-      ...Object.entries(RATES).map(([title, name]): Shown => [title, this.percent(name)]),
+      ['power', this.rate('power', 'power_replicates')],
+      ['false winner', this.rate('false_winner_rate')],
+      ['picks best', this.rate('best_arm_rate')],
     ];
+    const stops: Shown[] = [
+      ['median stop', this.rounded('stop_round_q50')],
+      ['right', this.rate('right_rate')],
+      ['wrong', this.rate('wrong_rate')],
+      ['inconclusive', this.rate('inconclusive_rate')],
+    ];
+    const calibrated = this.rate('calibrated_rejection_rate');
+    const rejects = this.rate('rejection_rate');
+    const tests: Shown[] = [
+      ['textbook test rejects', (row) => calibrated(row) && rejects(row)],
+      ['calibrated test rejects', calibrated],
+    ];
+    // Side by side, these would be too wide for a terminal.
+    const tables = [results, stops, tests].flatMap((columns) => {
+      const applying = columns === results ? rows : rows.filter((row) => columns.some(([, text]) => text(row)));
+      return applying.length ? this.table([...keys, ...columns], applying, naming.length, compared) : [];
+    });
+    return [...tables, this.notes(groups, rows).join('\n')].join('\n\n');
+  }
+
+  /** Leaves out empty columns. If `grouped`, a blank line parts the groups. */
+  private table(columns: Shown[], rows: number[], textColumns: number, grouped: boolean): string {
     const filled = columns
       .map(([title, text]) => ({ title, texts: rows.map(text) }))
       .filter(({ texts }) => texts.some(Boolean));
     const group = this.column('group');
     const body = rows.flatMap((row, at) => {
       const line = filled.map(({ texts }) => texts[at]);
-      return compared && at && group(row) !== group(rows[at - 1]) ? [line.map(() => ''), line] : [line];
+      return grouped && at && group(row) !== group(rows[at - 1]) ? [line.map(() => ''), line] : [line];
     });
-    const table = formatTable(
+    return formatTable(
       filled.map(({ title }) => title),
       body,
-      naming.length,
+      textColumns,
     );
-    return [table, '', ...this.notes(groups, rows)].join('\n');
   }
 
   private notes(groups: number[][], rows: number[]): string[] {
     const tied = this.column<boolean>('tied_with_best');
     const hitMax = this.cells.filter(this.column<boolean>('hit_max')).map((row) => row + 1);
     const hasData = this.has('reward_per_round_data_se');
-    const notes = ['± gives 95% intervals.'];
+    const notes = [this.has('power') ? '± and brackets give 95% intervals.' : '± gives 95% intervals.'];
     if (groups.length < this.cells.length)
       notes[0] += ' Those behind the best are paired, and allow for the number of comparisons.';
     if (rows.some((row) => this.behind(row).endsWith('tied'))) notes.push('tied: cannot be told from the best.');
-    const estimates = [
-      this.estimate('regret_mean', 'regret'),
-      ...Object.values(RATES).map((name) => this.percent(name)),
-    ];
-    const unvaried = rows.filter((row) => estimates.some((text) => /^[^±]+$/.test(text(row))));
+    if (this.has('power'))
+      notes.push('An arm is declared better than the control: power if it truly is, a false winner if not.');
+    const regret = this.estimate('regret_mean', 'regret');
+    const unvaried = rows.filter((row) => /^[^±]+$/.test(regret(row)));
     if (unvaried.length) notes.push(neverVariedNote(Math.min(...unvaried.map(this.column('replicates')).map(Number))));
     if (hasData) notes.push('Intervals include the uncertainty of the data, which more replicates do not reduce.');
     if (hasData && groups.every((group) => group.length > 1 && group.every(tied)))
@@ -153,9 +158,14 @@ export class Ranking {
     return (row: number) => withInterval(value(row), Math.hypot(simulated(row), fromData(row)));
   }
 
-  private percent(name: string) {
-    const [value, margin] = [this.column(name), this.margin(`${name}_se`)];
-    return (row: number) => percentWithInterval(value(row), margin(row));
+  private rate(name: string, count = 'replicates') {
+    const [value, se, counted] = [name, `${name}_se`, count].map((column) => this.column(column));
+    return (row: number) => {
+      const rate = value(row);
+      if (rate === null) return '';
+      const trials = effectiveTrials(rate, se(row) ?? NaN, Number(counted(row)));
+      return rateWithInterval(rate, wilsonInterval(rate, trials, Z_95));
+    };
   }
 
   private margin(name: string) {

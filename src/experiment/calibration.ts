@@ -1,41 +1,46 @@
 import * as maths from '../maths/elementary.ts';
+import { SettingError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Facts } from '../model/environment.ts';
 import { countAbove } from '../model/histogram.ts';
 import type { Observer } from '../model/observer.ts';
-import type { Inference } from '../model/settings.ts';
 import { companionOf } from '../model/tally.ts';
 import { quantileBracket, quantileEstimate, setEstimate, withErrors } from './estimates.ts';
 import { sampleReader } from './sample.ts';
-import { textbook } from './significance.ts';
+import { type TestSettings, textbook } from './significance.ts';
 
 const COLUMNS = { summary: withErrors(['calibrated_rejection_rate', 'critical_value']) };
 
-/** The same design on a separate stream, with every arm at the first one's mean. */
-function underTheNull(cell: Cell, { means }: Facts): Cell {
+/** The same design on a separate stream, with every arm at the control's mean. */
+function underTheNull(cell: Cell, { means }: Facts, control: number): Cell {
   const { environment } = cell;
   const apart = { ...cell, seed: -1 - cell.seed, record: { at: [] } };
-  if (environment.type !== 'gaussian' || !means) return { ...apart, equalArms: true };
-  // Here each arm can keep its own spread.
-  const parameters = { ...environment.parameters, means: means.map(() => means[0]) };
-  return { ...apart, environment: { ...environment, parameters } };
+  const setByMeans = environment.type === 'gaussian' || environment.type === 'bernoulli';
+  if (setByMeans && means) {
+    // Here each arm can keep its own spread.
+    const parameters = { ...environment.parameters, means: means.map(() => means[control]) };
+    return { ...apart, environment: { ...environment, parameters } };
+  }
+  // Every arm pays as the first, which stands for the control only where it is the control or the means are drawn.
+  if (control === 0 || setByMeans) return { ...apart, equalArms: true };
+  throw new SettingError('inference.control', 'to calibrate on this type of environment, the control must be arm 1');
 }
 
-/** A Monte Carlo test (Barnard, 1963) on the largest of the arms' statistics against the first. */
-export const calibrationObserver = ({ alpha }: Inference, cell: Cell, facts: Facts): Observer => ({
+/** A Monte Carlo test (Barnard, 1963) on the largest of the arms' absolute statistics against the control. */
+export const calibrationObserver = ({ alpha, control }: TestSettings, cell: Cell, facts: Facts): Observer => ({
   needs: { statistics: true },
   columns: COLUMNS,
-  companion: { name: 'null', cell: underTheNull(cell, facts) },
+  companion: { name: 'null', cell: underTheNull(cell, facts, control) },
   watch(tally) {
-    const { statistic } = textbook(facts, alpha);
+    const { statistic } = textbook(facts, { alpha, control });
     const read = sampleReader(facts);
     const statistics = tally.histogram('statistic');
     return {
       finish(tile) {
         for (let lane = 0; lane < tile.lanes; lane++) {
-          const sample = read(tile, lane);
+          const sample = read(tile.final, lane);
           let largest = 0;
-          for (let arm = 1; arm < facts.arms; arm++) largest = Math.max(largest, statistic(sample, arm));
+          for (let arm = 0; arm < facts.arms; arm++) largest = Math.max(largest, Math.abs(statistic(sample, arm)));
           statistics.add(largest);
         }
       },

@@ -2,6 +2,8 @@ import { SettingError } from '../messages/errors.ts';
 import type { Facts } from '../model/environment.ts';
 import type { ObserverFactory } from '../model/observer.ts';
 import type { PolicyWrapper } from '../model/policy.ts';
+import type { Inference } from '../model/settings.ts';
+import { controlOf } from './control.ts';
 import { checkDelay } from './delays.ts';
 import { checkFloor, reservingTraffic } from './traffic.ts';
 
@@ -17,6 +19,11 @@ function checkComparable({ arms, unknownMeans, changing, context }: Facts, key: 
   }
 }
 
+const testSettings = (inference: Inference, facts: Facts) => ({
+  alpha: inference.alpha,
+  control: controlOf(inference, facts),
+});
+
 /** The statistics are slow to load, so each observer is imported only by the cells that ask for it. */
 export const observerFactories: ObserverFactory[] = [
   ({ cell, facts }) => {
@@ -30,12 +37,23 @@ export const observerFactories: ObserverFactory[] = [
     const { stopping } = cell.policy.options;
     return stopping && import('./stopping.ts').then(({ stoppingObserver }) => stoppingObserver(stopping, cell, facts));
   },
+  ({ cell: { inference, policy }, facts }) => {
+    if (!inference && !policy.options.stopping) return undefined;
+    return import('./verdicts.ts').then(({ declaredByFinalTest, declaredByStopping, verdictsObserver }) => {
+      const finalTest = inference && !policy.options.stopping;
+      const declarations = finalTest ? declaredByFinalTest(facts, testSettings(inference, facts)) : declaredByStopping;
+      return verdictsObserver(declarations, facts, controlOf(inference, facts));
+    });
+  },
   ({ cell: { inference }, facts }) =>
-    inference && import('./inference.ts').then(({ inferenceObserver }) => inferenceObserver(inference, facts)),
+    inference &&
+    import('./inference.ts').then(({ inferenceObserver }) => inferenceObserver(testSettings(inference, facts), facts)),
   ({ cell, facts }) => {
     const { inference } = cell;
     if (!inference?.calibrate) return undefined;
-    return import('./calibration.ts').then(({ calibrationObserver }) => calibrationObserver(inference, cell, facts));
+    return import('./calibration.ts').then(({ calibrationObserver }) =>
+      calibrationObserver(testSettings(inference, facts), cell, facts),
+    );
   },
 ];
 

@@ -1,7 +1,7 @@
 import type { Facts, Rewards } from '../model/environment.ts';
-import type { Tile } from '../model/observer.ts';
+import type { TileSample } from '../model/observer.ts';
 
-/** What one replicate has learnt, by arm. One is refilled for each replicate, so the rules allocate nothing. */
+/** One experiment's rewards, by arm. One is refilled for each replicate, so the rules allocate nothing. */
 export interface Sample {
   n: Float64Array;
   mean: Float64Array;
@@ -9,8 +9,8 @@ export interface Sample {
   variance: Float64Array;
 }
 
-/** Returns the arm to stop on, or `NO_ARM` to go on. */
-export type Rule = (sample: Sample) => number;
+/** Returns the arm to stop on, or `NO_ARM` to go on. `uniform` breaks ties. */
+export type Rule = (sample: Sample, uniform: () => number) => number;
 
 export const NO_ARM = -1;
 
@@ -21,20 +21,20 @@ const ENOUGH_FOR_VARIANCE = 10;
 export const knownSds = ({ model, sds }: Rewards) => (model === 'gaussian' ? sds : undefined);
 
 /** Reads lanes into one sample, which it returns each time. */
-export function sampleReader(facts: Facts): (tile: Tile, lane: number) => Sample {
+export function sampleReader(facts: Facts): (rewards: TileSample, lane: number) => Sample {
   const { arms, means, centre = 0 } = facts;
   const [n, mean, variance] = [0, 1, 2].map(() => new Float64Array(arms));
   const sample = { n, mean, variance };
   const binary = facts.model === 'bernoulli';
   const sds = knownSds(facts);
-  return (tile, lane) => {
+  return (rewards, lane) => {
     for (let arm = 0; arm < arms; arm++) {
-      n[arm] = tile.learnt.n(lane, arm);
-      mean[arm] = n[arm] > 0 ? tile.learnt.mean(lane, arm) : 0;
+      n[arm] = rewards.n(lane, arm);
+      mean[arm] = n[arm] > 0 ? rewards.mean(lane, arm) : 0;
       if (binary) continue;
       // Rounding in the sums must give constant rewards neither a spread nor a difference to find.
       const rounding = n[arm] * Number.EPSILON * (mean[arm] - centre);
-      const estimate = tile.learnt.squares(lane, arm) / (n[arm] - 1);
+      const estimate = rewards.squares(lane, arm) / (n[arm] - 1);
       variance[arm] = estimate > rounding * rounding ? estimate : 0;
       if (means && sds?.[arm] === 0) mean[arm] = means[arm];
     }

@@ -4,36 +4,46 @@ import { tTwoSided } from '../maths/student.ts';
 import type { Rewards } from '../model/environment.ts';
 import { type Sample, successes } from './sample.ts';
 
+export interface TestSettings {
+  alpha: number;
+  /** The index of the arm that the others are compared with. */
+  control: number;
+}
+
+export type Finding = 'better' | 'worse' | 'undecided';
+
 /** The textbook tests and intervals, which assume that the sample sizes were fixed in advance. */
 export interface Textbook {
   /** The rewards an arm needs for a test or an interval. */
   fewest: number;
-  /** The absolute statistic of an arm against the first; 0 with too few rewards or no variance. */
+  /** Of an arm against the control, and positive if the arm is ahead; 0 with too few rewards or no variance. */
   statistic(sample: Sample, arm: number): number;
-  /** Whether any arm differs from the first: two-sided, with Bonferroni's correction. */
-  rejects(sample: Sample): boolean;
+  /** What the test finds of an arm against the control: two-sided, with Bonferroni's correction. */
+  compare(sample: Sample, arm: number): Finding;
   /** Whether the interval of an arm that has enough rewards holds `truth`. */
   covers(sample: Sample, arm: number, truth: number): boolean;
 }
 
-/** The squared statistic of the pooled two-proportion test. */
-function pooledSquare(s1: number, n1: number, s2: number, n2: number): number {
+const findingFor = (significant: number): Finding => (significant > 0 ? 'better' : 'worse');
+
+/** The statistic of the pooled two-proportion test. */
+function pooledScore(s1: number, n1: number, s2: number, n2: number): number {
   const spread = n1 * n2 * (s1 + s2) * (n1 + n2 - s1 - s2);
-  return spread > 0 ? ((n1 + n2) * maths.square(s1 * n2 - s2 * n1)) / spread : 0;
+  return spread > 0 ? (s1 * n2 - s2 * n1) * Math.sqrt((n1 + n2) / spread) : 0;
 }
 
 /** The pooled two-proportion test and Wilson's (1927) interval. */
-function proportions(alpha: number, arms: number): Textbook {
+function proportions({ alpha, control }: TestSettings, arms: number): Textbook {
   const z = -normalQuantile(alpha / 2);
   const critical = -normalQuantile(alpha / 2 / (arms - 1));
   const statistic = (sample: Sample, arm: number) =>
-    Math.sqrt(pooledSquare(successes(sample, arm), sample.n[arm], successes(sample, 0), sample.n[0]));
+    pooledScore(successes(sample, arm), sample.n[arm], successes(sample, control), sample.n[control]);
   return {
     fewest: 1,
     statistic,
-    rejects(sample) {
-      for (let arm = 1; arm < arms; arm++) if (statistic(sample, arm) > critical) return true;
-      return false;
+    compare(sample, arm) {
+      const score = statistic(sample, arm);
+      return Math.abs(score) > critical ? findingFor(score) : 'undecided';
     },
     // The interval is the set of rates that the score test accepts.
     covers: (sample, arm, truth) =>
@@ -42,31 +52,28 @@ function proportions(alpha: number, arms: number): Textbook {
 }
 
 /** Welch's (1947) test and Student's interval. A t quantile exceeds the normal one, which settles most cases cheaply. */
-function means(alpha: number, arms: number): Textbook {
+function means({ alpha, control }: TestSettings, arms: number): Textbook {
   const level = alpha / (arms - 1);
   const z = -normalQuantile(alpha / 2);
   const leastCritical = -normalQuantile(level / 2);
 
   function statistic({ n, mean, variance }: Sample, arm: number): number {
-    if (n[arm] < 2 || n[0] < 2) return 0;
-    const spread = variance[arm] / n[arm] + variance[0] / n[0];
-    return spread > 0 ? Math.abs(mean[arm] - mean[0]) / Math.sqrt(spread) : 0;
+    if (n[arm] < 2 || n[control] < 2) return 0;
+    const spread = variance[arm] / n[arm] + variance[control] / n[control];
+    return spread > 0 ? (mean[arm] - mean[control]) / Math.sqrt(spread) : 0;
   }
 
   function freedom({ n, variance }: Sample, arm: number): number {
-    const share = variance[arm] / n[arm] / (variance[arm] / n[arm] + variance[0] / n[0]);
-    return 1 / (maths.square(share) / (n[arm] - 1) + maths.square(1 - share) / (n[0] - 1));
+    const share = variance[arm] / n[arm] / (variance[arm] / n[arm] + variance[control] / n[control]);
+    return 1 / (maths.square(share) / (n[arm] - 1) + maths.square(1 - share) / (n[control] - 1));
   }
 
   return {
     fewest: 2,
     statistic,
-    rejects(sample) {
-      for (let arm = 1; arm < arms; arm++) {
-        const t = statistic(sample, arm);
-        if (t > leastCritical && tTwoSided(t, freedom(sample, arm)) < level) return true;
-      }
-      return false;
+    compare(sample, arm) {
+      const t = statistic(sample, arm);
+      return Math.abs(t) > leastCritical && tTwoSided(t, freedom(sample, arm)) < level ? findingFor(t) : 'undecided';
     },
     covers({ n, mean, variance }, arm, truth) {
       const error = Math.abs(mean[arm] - truth);
@@ -77,5 +84,5 @@ function means(alpha: number, arms: number): Textbook {
   };
 }
 
-export const textbook = ({ model, arms }: Rewards, alpha: number): Textbook =>
-  (model === 'bernoulli' ? proportions : means)(alpha, arms);
+export const textbook = ({ model, arms }: Rewards, settings: TestSettings): Textbook =>
+  (model === 'bernoulli' ? proportions : means)(settings, arms);

@@ -4,15 +4,16 @@ import type { Facts } from '../model/environment.ts';
 import { QUANTILE_PERCENTS, quantileColumn } from '../model/histogram.ts';
 import type { Observer, TallyWriter, Tile, Watcher } from '../model/observer.ts';
 import type { Stopping } from '../model/settings.ts';
+import { controlOf } from './control.ts';
 import { gapOf, quantileEstimate, setEstimate, setMeans, withErrors } from './estimates.ts';
 import { posteriorRule } from './posterior.ts';
-import { leader, NO_ARM, type Rule, type Sample, sampleReader } from './sample.ts';
+import { repeatedTestRule } from './repeated-test.ts';
+import { NO_ARM, type Rule, sampleReader } from './sample.ts';
 import { sequenceRule } from './sequence.ts';
-import { textbook } from './significance.ts';
 
-const VERDICTS = ['right_rate', 'wrong_rate', 'inconclusive_rate'] as const;
+const OUTCOMES = ['right_rate', 'wrong_rate', 'inconclusive_rate'] as const;
 const QUANTILES = QUANTILE_PERCENTS.map((percent) => quantileColumn('stop_round', percent));
-const COLUMNS = { summary: withErrors(['stop_round_mean', ...QUANTILES, ...VERDICTS]) };
+const COLUMNS = { summary: withErrors(['stop_round_mean', ...QUANTILES, ...OUTCOMES]) };
 
 const LOOK_NANOSECONDS_PER_ARM = 15;
 
@@ -30,32 +31,27 @@ function check({ threshold, after }: Stopping, horizon: number): void {
   }
 }
 
-function ruleOf({ rule, threshold }: Stopping, facts: Facts, horizon: number): Rule {
+function ruleOf({ rule, threshold }: Stopping, facts: Facts, horizon: number, control: number): Rule {
   if (rule === 'posterior') return posteriorRule(facts, threshold);
   if (rule === 'sequence') return sequenceRule(facts, 1 - threshold, horizon / facts.arms);
-  const { rejects } = textbook(facts, 1 - threshold);
-  return (sample) => (rejects(sample) ? leader(sample) : NO_ARM);
+  return repeatedTestRule(facts, { alpha: 1 - threshold, control });
 }
 
-/** Any arm with the same mean: a test can reject while several share the lead. */
-function amongEquals({ n, mean }: Sample, arm: number, uniform: number): number {
-  const equals = [...n.keys()].filter((other) => mean[other] === mean[arm] && n[other] > 0);
-  return equals[Math.floor(uniform * equals.length)];
-}
-
-/** Where all arms are equal there is no winner, so naming one is a false positive. */
-function verdictOf(tile: Tile, lane: number, arms: number): (typeof VERDICTS)[number] {
+/** To stop on a variant claims that it is a best arm and beats the control; on the control, that it beats all others. */
+function outcomeOf(tile: Tile, lane: number, arms: number, control: number): (typeof OUTCOMES)[number] {
   if (tile.stoppedAt(lane) === 0) return 'inconclusive_rate';
   const chosen = tile.committed(lane);
   if (gapOf(tile, lane, chosen, arms) > 0) return 'wrong_rate';
-  for (let arm = 0; arm < arms; arm++) if (tile.trueMean(lane, arm) < tile.trueMean(lane, chosen)) return 'right_rate';
-  return 'wrong_rate';
+  const ties = (arm: number) => arm !== chosen && tile.trueMean(lane, arm) === tile.trueMean(lane, chosen);
+  if (chosen !== control) return ties(control) ? 'wrong_rate' : 'right_rate';
+  for (let arm = 0; arm < arms; arm++) if (ties(arm)) return 'wrong_rate';
+  return 'right_rate';
 }
 
-function watch(stopping: Stopping, facts: Facts, horizon: number, tally: TallyWriter): Watcher {
-  const rule = ruleOf(stopping, facts, horizon);
+function watch(stopping: Stopping, facts: Facts, horizon: number, control: number, tally: TallyWriter): Watcher {
+  const rule = ruleOf(stopping, facts, horizon, control);
   const read = sampleReader(facts);
-  const verdicts = VERDICTS.map((name) => tally.moments(name, 1));
+  const outcomes = OUTCOMES.map((name) => tally.moments(name, 1));
   const [meanRound, rounds] = [tally.moments('stop_round_mean', 1), tally.histogram('stop_round')];
   let going: number[] = [];
   return {
@@ -63,12 +59,14 @@ function watch(stopping: Stopping, facts: Facts, horizon: number, tally: TallyWr
       going = Array.from({ length: tile.lanes }, (_, lane) => lane);
     },
     look(tile, round) {
+      const rewards = round === horizon ? tile.final : tile.learnt;
+      let lane = 0;
+      const uniform = () => tile.uniform(lane);
       for (let i = going.length - 1; i >= 0; i--) {
-        const lane = going[i];
-        const sample = read(tile, lane);
-        const arm = rule(sample);
+        lane = going[i];
+        const arm = rule(read(rewards, lane), uniform);
         if (arm === NO_ARM) continue;
-        tile.stop(lane, stopping.rule === 'test' ? amongEquals(sample, arm, tile.uniform(lane)) : arm, round);
+        tile.stop(lane, arm, round);
         going[i] = going[going.length - 1];
         going.pop();
       }
@@ -78,16 +76,19 @@ function watch(stopping: Stopping, facts: Facts, horizon: number, tally: TallyWr
         const round = tile.stoppedAt(lane) || horizon;
         meanRound.add(0, round);
         rounds.add(round);
-        const verdict = verdictOf(tile, lane, facts.arms);
-        for (let i = 0; i < VERDICTS.length; i++) verdicts[i].add(0, Number(VERDICTS[i] === verdict));
+        const outcome = outcomeOf(tile, lane, facts.arms, control);
+        for (let i = 0; i < OUTCOMES.length; i++) outcomes[i].add(0, Number(OUTCOMES[i] === outcome));
       }
     },
   };
 }
 
-export function stoppingObserver(stopping: Stopping, { horizon, feedback: { batch } }: Cell, facts: Facts): Observer {
+export function stoppingObserver(stopping: Stopping, cell: Cell, facts: Facts): Observer {
+  const { horizon } = cell;
+  const { batch } = cell.feedback;
   check(stopping, horizon);
   const { every = batch, after } = stopping;
+  const control = controlOf(cell.inference, facts);
   return {
     needs: { statistics: true, stops: true },
     cost: (LOOK_NANOSECONDS_PER_ARM * facts.arms) / Math.max(every, batch),
@@ -98,9 +99,9 @@ export function stoppingObserver(stopping: Stopping, { horizon, feedback: { batc
       const earliest = Math.max(after, (Math.floor(round / batch) + 1) * batch);
       return Math.min(horizon, Math.ceil(earliest / every) * every);
     },
-    watch: (tally) => watch(stopping, facts, horizon, tally),
+    watch: (tally) => watch(stopping, facts, horizon, control, tally),
     tabulate({ moments, histograms, replicates }, { summary }) {
-      for (const name of ['stop_round_mean', ...VERDICTS]) setMeans(summary, name, moments[name]);
+      for (const name of ['stop_round_mean', ...OUTCOMES]) setMeans(summary, name, moments[name]);
       for (const [i, name] of QUANTILES.entries()) {
         setEstimate(summary, name, quantileEstimate(histograms.stop_round, replicates, QUANTILE_PERCENTS[i] / 100));
       }

@@ -5,6 +5,21 @@ export const readable = (text: string): string =>
 /** The decimal places that show a margin's second digit. */
 export const decimalsFor = (margin: number): number => Math.max(0, 1 - Math.floor(Math.log10(margin)));
 
+/** The decimal places of a percentage that show two digits of its distance from 0% or 100%, whichever is nearer. */
+export function decimalsForRate(rate: number): number {
+  const distance = 100 * Math.min(rate, 1 - rate);
+  // Rounded first, or 1 − 0.9999 would fall just short of its power of ten.
+  return distance > 0 ? decimalsFor(Number(distance.toPrecision(2))) : 0;
+}
+
+/** "99.980% (99.887–99.996)": enough digits to tell the ends apart, and to show how rare the rarer outcome is. */
+export function rateWithInterval(rate: number, [low, high]: readonly [number, number]): string {
+  const nearEdge = decimalsForRate(rate === 0 ? high : rate === 1 ? low : rate);
+  const places = Math.max(1, nearEdge, decimalsFor(50 * (high - low)) - 1);
+  const text = (share: number) => (100 * share).toFixed(share === 0 || share === 1 ? 0 : places);
+  return `${text(rate)}% (${text(low)}–${text(high)})`;
+}
+
 /** Whether the margin of an estimate is only rounding, since every replicate gave the same value. */
 export const neverVaried = (value: number, margin: number): boolean => margin <= 1e-12 * Math.abs(value);
 

@@ -48,7 +48,7 @@ export const feedback = parameter.object(
 export const stopping = parameter.object(
   {
     rule: parameter.choice(['posterior', 'sequence', 'test'], {
-      doc: 'Posterior probability of being best, an always-valid confidence sequence, or a repeated fixed-level test',
+      doc: 'Posterior probability of being best, an always-valid confidence sequence, or a repeated fixed-level test against the control',
     }),
     threshold: parameter.number({
       doc: 'The probability or confidence to pass, above 0.5: 0.95 is a level of 0.05',
@@ -69,12 +69,16 @@ export const stopping = parameter.object(
 export const inference = parameter.object(
   {
     alpha: parameter.number({ doc: 'Level of the tests and intervals', default: 0.05, above: 0, below: 1 }),
+    control: parameter.oneOf(
+      [parameter.integer({ doc: "The arm's number", min: 1 }), parameter.text({ doc: "The arm's name" })],
+      { doc: 'The arm that the others are compared with; arm 1 if left out', optional: true },
+    ),
     follow_up: parameter.boolean({
       doc: 'The final analysis waits for the rewards of all rounds played; false uses only those learnt by then',
       default: true,
     }),
     calibrate: parameter.boolean({
-      doc: "Also find the critical value by simulating the design with all arms at arm 1's mean, which doubles the work",
+      doc: "Also find the critical value by simulating the design with all arms at the control's mean, which doubles the work",
       default: false,
     }),
   },

@@ -1,5 +1,5 @@
 import { format } from 'd3';
-import { decimalsFor, neverVaried, readable } from '../messages/readable.ts';
+import { decimalsFor, decimalsForRate, neverVaried, readable } from '../messages/readable.ts';
 import type { Scalar } from '../model/study.ts';
 
 const grouped = format(',');
@@ -11,7 +11,11 @@ export function number(value: number, digits = 3): string {
   return grouped(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
-export const percent = (share: number): string => `${number(share * 100)}%`;
+/** A share close to 1 keeps the digits that show what it lacks. */
+export function percent(share: number): string {
+  const digits = share > 0.5 ? Math.min(12, 2 + decimalsForRate(share)) : 0;
+  return `${number(share * 100, Math.max(3, digits))}%`;
+}
 
 /** "4.62 ± 0.19": the mean keeps the digits that its margin supports. */
 export function estimate(mean: number, margin: number): string {

@@ -1,5 +1,7 @@
+import { effectiveTrials, wilsonInterval } from '../maths/wilson.ts';
+import { rateWithInterval } from '../messages/readable.ts';
 import { Z_95 } from '../results/format.ts';
-import type { Entry } from './digest/types.ts';
+import type { Entry, Values } from './digest/types.ts';
 import { estimate, number } from './format.ts';
 
 /** An estimate in the tables, with the columns of its errors. */
@@ -11,7 +13,10 @@ export interface Quantity {
   se: string;
   /** The error that comes from the user's data, which no number of replicates shrinks. */
   dataSe?: string;
+  /** It is a share of the replicates. */
   percent?: boolean;
+  /** The replicates that it is a share of, if not all. */
+  trials?(entry: Entry, values: Values): number;
   /** Whether its axis starts at zero. */
   zero: boolean;
   /** The values it can take, to which its intervals are cut. */
@@ -49,12 +54,11 @@ export const quantity = (name: string, label: string, column: string): Quantity 
 export const share = (name: string, label: string, column: string): Quantity => ({
   ...quantity(name, label, column),
   percent: true,
-  limits: [0, 1],
 });
 
 export interface Reading {
   value: number;
-  /** The 95% interval, from all sources of error; NaN for a single replicate. */
+  /** The 95% interval, from all sources of error; NaN for the mean of a single replicate. */
   interval: [number, number];
   text: string;
   /** The parts of that interval, where the user's data is one of them. */
@@ -64,9 +68,15 @@ export interface Reading {
 export const marginOf = ({ errorsInMargin = Number.NaN }: Entry, se?: number): number =>
   errorsInMargin * (se ?? Number.NaN);
 
+function readRate(rate: number, se: number | undefined, counted: number): Reading {
+  const interval = wilsonInterval(rate, effectiveTrials(rate, se ?? Number.NaN, counted), Z_95);
+  return { value: rate, interval, text: rateWithInterval(rate, interval) };
+}
+
 export function read(of: Quantity, entry: Entry, values = entry.values): Reading | undefined {
   const value = values[of.column];
   if (value === undefined) return undefined;
+  if (of.percent) return readRate(value, values[of.se], of.trials?.(entry, values) ?? entry.values.replicates ?? 0);
   const simulated = marginOf(entry, values[of.se]);
   const dataSe = of.dataSe ? values[of.dataSe] : undefined;
   const fromData = Z_95 * (dataSe ?? 0);
@@ -77,7 +87,7 @@ export function read(of: Quantity, entry: Entry, values = entry.values): Reading
   return {
     value,
     interval: around(margin),
-    text: of.percent ? `${estimate(value * 100, margin * 100)}%` : estimate(value, margin),
+    text: estimate(value, margin),
     parts: dataSe === undefined ? undefined : { monteCarlo: around(simulated), text: parts() },
   };
 }

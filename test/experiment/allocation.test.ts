@@ -68,7 +68,7 @@ describe('random delays', () => {
       replicates: 40_000,
       environment: { type: 'bernoulli', means: [0, 1] },
       feedback: { delay: { draw: 'geometric', mean: 4 } },
-      inference: {},
+      inference: { follow_up: false },
       policies: [{ type: 'oracle', warmup: 1 }],
     });
     expectAgreement({ mean: arms.unseen_rate[0], se: arms.unseen_rate_se[0] }, 0.8 ** 6);

@@ -97,13 +97,6 @@ describe('inference on adaptive data', () => {
     expect([summary.too_few_rate, summary.rejection_rate, arms.unseen_rate[0]]).toEqual([1, 0, 0]);
   });
 
-  test('guesses when nothing is learnt', async () => {
-    const study = { ...fixedDesign(5), replicates: 4000, environment: gaussian(0, 1), feedback: { delay: 10 } };
-    const { summary, arms } = await runCell({ ...study, inference: {} });
-    expectAgreement(column(summary, 'best_arm_rate'), 0.5);
-    expect([summary.winner_bias, arms.bias[0], arms.unseen_rate[0]]).toEqual([NaN, NaN, 1]);
-  });
-
   test.each([gaussian(0, 0, 0), { type: 'bernoulli', means: [0.3, 0.3] }])(
     'holds its level only when calibrated, for %j',
     async (environment) => {

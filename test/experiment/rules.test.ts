@@ -148,28 +148,32 @@ describe('the confidence sequence', () => {
 });
 
 describe('the textbook tests and intervals match SciPy', () => {
+  const testAt = (rewards, alpha) => textbook(rewards, { alpha, control: 0 });
   const flipsAt = (p, decide) => expect([decide(p * 1.001), decide(p * 0.999)]).toEqual([true, false]);
 
   test("Welch's test, with Bonferroni's correction (ttest_ind_from_stats)", () => {
     const sample = sampleOf([5, 12, 12], [1, 3.5, 1], [4, 1, 1]);
-    expect(textbook({ arms: 3 }, 0.05).statistic(sample, 1)).toBeCloseTo(2.659975883, 9);
-    flipsAt(2 * 0.046208831542, (alpha) => textbook({ arms: 3 }, alpha).rejects(sample));
+    expect(testAt({ arms: 3 }, 0.05).statistic(sample, 1)).toBeCloseTo(2.659975883, 9);
+    flipsAt(2 * 0.046208831542, (alpha) => testAt({ arms: 3 }, alpha).compare(sample, 1) === 'better');
   });
 
   test('the pooled proportion test (chi2_contingency without correction)', () => {
-    flipsAt(0.01690199642, (alpha) => textbook(bernoulli(2), alpha).rejects(sampleOf([200, 150], [0.05, 0.12])));
+    flipsAt(
+      0.01690199642,
+      (alpha) => testAt(bernoulli(2), alpha).compare(sampleOf([200, 150], [0.05, 0.12]), 1) === 'better',
+    );
   });
 
   test('the t and Wilson intervals (t.interval, binomtest.proportion_ci)', () => {
-    const t = (truth) => textbook({ arms: 2 }, 0.05).covers(sampleOf([5], [1], [4]), 0, truth);
+    const t = (truth) => testAt({ arms: 2 }, 0.05).covers(sampleOf([5], [1], [4]), 0, truth);
     flipsAt(3.4833279964, (truth) => !t(truth));
-    const wilson = (truth) => textbook(bernoulli(2), 0.05).covers(sampleOf([20], [0.15]), 0, truth);
+    const wilson = (truth) => testAt(bernoulli(2), 0.05).covers(sampleOf([20], [0.15]), 0, truth);
     flipsAt(0.052368745896, wilson);
     flipsAt(0.36041886474, (truth) => !wilson(truth));
   });
 
   test('and never reject without variance', () => {
-    expect(textbook({ arms: 2 }, 0.05).rejects(sampleOf([9, 9], [0, 1], [0, 0]))).toBe(false);
-    expect(textbook(bernoulli(2), 0.05).rejects(sampleOf([9, 9], [1, 1]))).toBe(false);
+    expect(testAt({ arms: 2 }, 0.05).compare(sampleOf([9, 9], [0, 1], [0, 0]), 1)).toBe('undecided');
+    expect(testAt(bernoulli(2), 0.05).compare(sampleOf([9, 9], [1, 1]), 1)).toBe('undecided');
   });
 });

@@ -4,20 +4,27 @@ import { answer } from '../../src/report/answer.ts';
 import { digestResults } from '../../src/report/digest/index.ts';
 import { standalone } from '../../src/report/draw/layout.ts';
 import { sections } from '../../src/report/figures/index.ts';
-import { wholeView } from '../../src/report/view.ts';
+import { type View, wholeView } from '../../src/report/view.ts';
 import { readResults } from '../../src/results/read.ts';
 import { resultsOf } from './studies.ts';
+
+function draw(view: View) {
+  const { document } = parseHTML('<html></html>');
+  const all = sections(view).flatMap((section) => section.figures);
+  const figures = Object.fromEntries(all.map((figure) => [figure.name, standalone(figure, document)]));
+  for (const svg of Object.values(figures)) expect(svg.outerHTML).not.toMatch(/NaN|undefined|Infinity/);
+  return { all, figures };
+}
 
 /** Runs a study and draws every figure of it. */
 async function reportOn(study: object, files?: Record<string, string>) {
   const directory = await resultsOf(study, files);
   const view = wholeView(await digestResults(directory));
-  const { document } = parseHTML('<html></html>');
-  const all = sections(view).flatMap((section) => section.figures);
-  const figures = Object.fromEntries(all.map((figure) => [figure.name, standalone(figure, document)]));
-  for (const svg of Object.values(figures)) expect(svg.outerHTML).not.toMatch(/NaN|undefined|Infinity/);
+  const { all, figures } = draw(view);
   return { directory, entries: view.entries, figures, titles: all.map(({ title }) => title), ...answer(view) };
 }
+
+const textsOf = (svg: Element) => [...svg.querySelectorAll('text')].map((text) => text.textContent);
 
 const twoAds = { type: 'gaussian', means: [6, 5] };
 
@@ -63,7 +70,7 @@ describe('what the report makes of a study', { timeout: 120_000 }, () => {
         { ...twoAds, label: 'unequal' },
         { type: 'gaussian', means: [5, 5], label: 'equal' },
       ],
-      inference: { calibrate: true },
+      inference: { calibrate: true, control: 2 },
       policies: [
         { type: 'uniform' },
         { type: 'thompson', stopping: { rule: 'posterior', threshold: 0.99, every: 10 } },
@@ -73,6 +80,19 @@ describe('what the report makes of a study', { timeout: 120_000 }, () => {
     expect(details[1]).toMatch(/^equal: The replicates cannot tell/);
     const kinds = ['best-arm-rate', 'rejection-rate', 'calibrated-rejection-rate', 'bias', 'winner-bias', 'coverage'];
     expect(Object.keys(figures)).toEqual(expect.arrayContaining([...kinds, 'stopping-round', 'stopping-outcomes']));
+    // Equal arms have no power. Wilson's interval of 0 in n ends at z² / (n + z²).
+    expect(textsOf(figures.power).filter((text) => /equal/.test(text))).toEqual(['unequal']);
+    expect(textsOf(figures['false-winner-rate'])).toEqual(expect.arrayContaining(['equal', '0% (0–1.9)']));
+  });
+
+  it('draws stored results that have no verdicts, and calls nothing in them power', async () => {
+    const study = { horizon: 50, replicates: 50, environment: twoAds, policies: ['uniform'] };
+    const digest = await digestResults(await resultsOf({ ...study, inference: {}, stopping: { rule: 'test' } }));
+    const { values } = digest.entries[0];
+    for (const name of Object.keys(values)) if (/^(power|false_winner)/.test(name)) delete values[name];
+    const { figures, all } = draw(wholeView(digest));
+    expect(Object.keys(figures)).toEqual(expect.arrayContaining(['rejection-rate', 'stopping-outcomes']));
+    expect(all.map(({ title, caption }) => title + caption).join()).not.toMatch(/power|false winner/i);
   });
 
   it('marks changes of the means, and claims no rate or verdict across them', async () => {

@@ -25,7 +25,7 @@ test('the table ranks the cells, --json holds the files’ numbers, and a pipe g
   const { status, stdout, stderr } = await cli(['run', 'ads.json', '--report'], { cwd });
   expect(status).toBe(0);
   expect(stdout).toMatch(
-    /^policy +trials +cell +regret +behind best +picks best +rejects\nucb +3 +4\.\d+ ± 0\.\d+ +best/,
+    /^policy +trials +cell +regret +behind best +false winner +picks best\nucb +3 +4\.\d+ ± 0\.\d+ +best/,
   );
   expect(stderr).toMatch(/^1\.5 million rounds in .*\nThe report is .*report\.html\n$/);
 

@@ -12,6 +12,7 @@ const ARM_COLUMNS = [
   'bias_se',
   'coverage',
   'coverage_se',
+  'too_few_rate',
 ] as const;
 const MOST_ARMS = 12;
 

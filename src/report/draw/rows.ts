@@ -25,7 +25,7 @@ export interface IntervalRow extends Row {
 }
 
 export interface ShareRow extends Row {
-  shares: { column: string; share: number; tip: string }[];
+  shares: { column: string; share: number; text: string; tip: string }[];
 }
 
 const position = (_: unknown, index: number) => index;
@@ -91,11 +91,6 @@ export function drawIntervals(rows: readonly IntervalRow[], axis: AxisSpec, widt
   };
 }
 
-function shareText(share: number): string {
-  if (share > 0 && share < 0.005) return '<1';
-  return share < 1 && share >= 0.995 ? '>99' : String(Math.round(share * 100));
-}
-
 /** A table of percentages, each on a tint of its row's colour. */
 export function drawShares(rows: readonly ShareRow[], label: string, width: number): Drawing {
   const tiles = rows.flatMap(({ shares, colour }, row) =>
@@ -132,10 +127,7 @@ export function drawShares(rows: readonly ShareRow[], label: string, width: numb
         stroke: 'none',
         anchor: 'start',
       }),
-      Plot.text(tiles, {
-        ...at,
-        text: (tile) => shareText(tile.share),
-      }),
+      Plot.text(tiles, { ...at, text: 'text' }),
       labels,
     ],
     hover: Plot.tip(tiles, Plot.pointer({ ...at, title: 'tip' })),

@@ -10,23 +10,44 @@ import { sweeps } from './sweeps.ts';
 const INTERVALS = 'Lines are 95% Monte Carlo intervals.';
 const alpha = (entry: NamedEntry) => entry.alpha;
 
-export function power(view: View): Figure[] {
-  const rejection = share('rejection-rate', 'Rejection rate', 'rejection_rate');
-  const calibrated = share('calibrated-rejection-rate', 'Calibrated rejection rate', 'calibrated_rejection_rate');
-  const meaning =
-    'This is power where the arms differ, and false positives where they are equal. The dashed line is α.';
+const POWER: Quantity = { ...share('power', 'Power', 'power'), trials: ({ values }) => values.power_replicates ?? 0 };
+const FALSE_WINNERS = share('false-winner-rate', 'False winners', 'false_winner_rate');
+const COVERAGE: Quantity = {
+  ...share('coverage', 'Coverage', 'coverage'),
+  zero: false,
+  trials: ({ values }, arm) => (values.replicates ?? 0) * (1 - (arm.too_few_rate ?? 0)),
+};
+
+export function verdicts(view: View): Figure[] {
+  const declared = 'A design declares an arm better by stopping on it or, without a stopping rule, by its final test.';
   return [
+    ...estimateFigure(view, POWER, {
+      title: 'Power',
+      caption: sentences('How often an arm that beats the control is declared better.', declared, INTERVALS),
+    }),
+    ...estimateFigure(view, FALSE_WINNERS, {
+      title: 'False winners',
+      caption: sentences('How often an arm that does not beat the control is declared better.', declared, INTERVALS),
+    }),
+    ...sweeps(view, POWER),
+    ...sweeps(view, FALSE_WINNERS),
     ...estimateFigure(view, share('best-arm-rate', 'Best arm recommended', 'best_arm_rate'), {
       title: 'Picking the winner',
       caption: sentences('The share of replicates that recommend a best arm.', INTERVALS),
     }),
+  ];
+}
+
+export function rejections(view: View): Figure[] {
+  const rejection = share('rejection-rate', 'Rejection rate', 'rejection_rate');
+  const calibrated = share('calibrated-rejection-rate', 'Calibrated rejection rate', 'calibrated_rejection_rate');
+  const level = 'Where all arms are equal it should not pass α, the dashed line.';
+  const textbook = 'How often the textbook test finds some arm different from the control, for better or worse.';
+  return [
     ...estimateFigure(
       view,
       rejection,
-      {
-        title: 'Power and false positives',
-        caption: sentences('How often the textbook test finds an arm different from arm 1.', meaning, INTERVALS),
-      },
+      { title: 'Differences found', caption: sentences(textbook, level, INTERVALS) },
       alpha,
     ),
     ...estimateFigure(
@@ -34,7 +55,7 @@ export function power(view: View): Figure[] {
       calibrated,
       {
         title: 'The calibrated test',
-        caption: sentences('The same, with a critical value simulated for this design.', meaning, INTERVALS),
+        caption: sentences('The same, with a critical value simulated for this design.', level, INTERVALS),
       },
       alpha,
     ),
@@ -80,7 +101,7 @@ export const bias = (view: View): Figure[] => [
   ),
   ...armsFigure(
     view,
-    { ...share('coverage', 'Coverage', 'coverage'), zero: false },
+    COVERAGE,
     'Coverage of the intervals',
     "How often the arm's confidence interval holds its true mean. The dashed line is what it promises.",
     (entry) => 1 - (entry.alpha ?? 0.05),
@@ -92,12 +113,16 @@ export function stopping(view: View): Figure[] {
   const rows = (entry: NamedEntry) => {
     const shares = outcomes.map((outcome) => {
       const { value = 0, text = '' } = read(outcome, entry) ?? {};
-      return { column: outcome.label, share: value, tip: `${entry.name}\n${outcome.label}: ${text}` };
+      const tip = `${entry.name}\n${outcome.label}: ${text}`;
+      return { column: outcome.label, share: value, text: percent(value).replace('%', ''), tip };
     });
     return [{ label: entry.name, colour: entry.colour, shares }];
   };
-  const caption =
-    'The percentage of experiments that stop on a best arm, stop on a worse arm or on one of arms that are all equal, or reach the horizon undecided.';
+  // Stored results without verdicts counted a tie with the control as right, unless all arms were equal.
+  const tie = view.entries.some((entry) => read(FALSE_WINNERS, entry))
+    ? 'where the control ties for best'
+    : 'where all arms are equal';
+  const caption = `The percentage of experiments that stop on a best arm, stop on a worse one, or reach the horizon undecided. Every stop is wrong ${tie}.`;
   return [
     ...quantilesFigure(view, 'stop_round', 'Stopping round', {
       name: 'stopping-round',

@@ -4,7 +4,7 @@ import { scores } from '../quantities.ts';
 import { MOST_SETTINGS, restrict, type View } from '../view.ts';
 import { optimalPlays, parameterCurves, regretRate, scoreCurves } from './curves.ts';
 import { exactSweeps } from './exact.ts';
-import { bias, power, stopping } from './experiment.ts';
+import { bias, rejections, stopping, verdicts } from './experiment.ts';
 import { lateSlope, plays, spread, throughput } from './outcomes.ts';
 import { ranking } from './ranking.ts';
 import { sweeps } from './sweeps.ts';
@@ -26,7 +26,7 @@ const CONTENTS: Record<string, ((view: View) => Figure[])[]> = {
   Ranking: [ranking],
   Sweeps: [scoreSweeps, exactSweeps],
   'Round by round': [scoreCurves, parameterCurves, optimalPlays],
-  Experiment: [power, stopping, bias],
+  Experiment: [verdicts, stopping, rejections, bias],
   Growth: [lateSlope, regretRate],
   'Behind the means': [spread, plays, singleReplicates, confidenceBounds],
   Speed: [throughput],

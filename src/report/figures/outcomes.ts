@@ -12,6 +12,12 @@ export const spread = (view: View): Figure[] =>
     caption: 'A mean can hide rare, costly runs.',
   });
 
+/** Two digits, since there may be a dozen arms across a phone. */
+function wholePercent(share: number): string {
+  if (share > 0 && share < 0.005) return '<1';
+  return share < 1 && share >= 0.995 ? '>99' : String(Math.round(share * 100));
+}
+
 export function plays(view: View): Figure[] {
   const rows = ({ name, colour, arms = [] }: NamedEntry) => {
     const total = arms.reduce((sum, arm) => sum + (arm.values.pulls_mean ?? 0), 0);
@@ -22,7 +28,7 @@ export function plays(view: View): Figure[] {
         `${number(pulls_mean, 4)} plays (${percent(pulls_mean / total)})`,
         ...(regret_share === undefined ? [] : [`${percent(regret_share)} of the regret`]),
       ];
-      return { column: label, share: pulls_mean / total, tip: tip.join('\n') };
+      return { column: label, share: pulls_mean / total, text: wholePercent(pulls_mean / total), tip: tip.join('\n') };
     });
     return [{ label: name, colour, shares }];
   };
