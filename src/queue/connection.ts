@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
 import { InputError, RunError } from '../messages/errors.ts';
@@ -5,6 +6,7 @@ import { InputError, RunError } from '../messages/errors.ts';
 const CONNECT_SECONDS = 5;
 const RETRY_MS = 500;
 const FAREWELL_MS = 500;
+const NEEDED_RIGHTS = '~manyarms:* +@all -@dangerous +info';
 
 export interface QueueOptions {
   signal?: AbortSignal;
@@ -16,13 +18,15 @@ export function parseQueueUrl(text: string): RedisOptions {
   try {
     const { protocol, hostname, port, username, password, pathname, search, hash } = new URL(text);
     if (/^(redis|valkey)s?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname) && !search && !hash) {
+      const host = hostname.replace(/^\[|\]$/g, '');
       return {
-        host: hostname.replace(/^\[|\]$/g, ''),
+        host,
         port: Number(port || 6379),
         username: decodeURIComponent(username) || undefined,
         password: decodeURIComponent(password) || process.env.MANYARMS_QUEUE_PASSWORD,
         db: Number(pathname.slice(1)),
-        tls: /^(redis|valkey)s:$/.test(protocol) ? {} : undefined,
+        // Hosted servers are told apart by SNI, which Node sends only if asked and which may not be an address.
+        tls: /^(redis|valkey)s:$/.test(protocol) ? { servername: isIP(host) ? undefined : host } : undefined,
       };
     }
   } catch {}
@@ -40,6 +44,13 @@ export interface Connection {
   close(farewell: () => Promise<unknown>): Promise<void>;
 }
 
+/** An answer of the server, unlike an outage or a lost lock. */
+export const isServerError = (error: unknown): error is Error => (error as Error)?.name === 'ReplyError';
+
+/** An answer that no later try will change. */
+export const isRefusal = (error: unknown): boolean =>
+  isServerError(error) && /NOPERM|NOAUTH|WRONGPASS|ACL failure|can't (run|access)|unknown command/i.test(error.message);
+
 /** Waits second by second, so that a pause of this process is not blamed on the server. */
 async function giveUp(signal?: AbortSignal): Promise<never> {
   for (let second = 0; second < CONNECT_SECONDS; second++) await sleep(1000, undefined, { signal, ref: false });
@@ -52,7 +63,8 @@ export async function connect(url: string, { signal, onMessage }: QueueOptions):
   const server = `the queue server at ${options.host}:${options.port}`;
   const reasonOf = (error: unknown) => {
     const { message, code } = error as NodeJS.ErrnoException;
-    const reason = message || code || 'no reason given';
+    const advice = /^NOPERM|ACL failure/.test(message) ? `; its ACL must allow ${NEEDED_RIGHTS}` : '';
+    const reason = (message || code || 'no reason given') + advice;
     return options.password ? reason.replaceAll(options.password, '***') : reason;
   };
   const redis = new Redis({
@@ -64,7 +76,8 @@ export async function connect(url: string, { signal, onMessage }: QueueOptions):
   });
   try {
     await new Promise((resolve, reject) => {
-      redis.on('error', reject).once('ready', resolve);
+      // BullMQ works by scripts, which an ACL may forbid.
+      redis.on('error', reject).once('ready', () => redis.eval('return 1', 0).then(resolve, reject));
       giveUp(signal).catch(reject);
     });
   } catch (error) {

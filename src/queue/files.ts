@@ -5,9 +5,7 @@ import { RunError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
 import type { FileRef } from '../model/parameters.ts';
 import { replaceFile } from '../results/files.ts';
-import { EXPIRY_MS } from './protocol.ts';
-
-const CHUNK_BYTES = 4 * 2 ** 20;
+import { CHUNK_BYTES, EXPIRY_MS } from './protocol.ts';
 
 /** The server has lost a file or holds only part of it. The coordinator will send it again. */
 export class MissingFile extends Error {}
@@ -25,10 +23,13 @@ function filesIn(value: unknown): FileRef[] {
 
 export const dataFilesOf = ({ policy, environment }: Cell) => filesIn([policy.parameters, environment.parameters]);
 
-/** Keeps a file on the server, as a hash of numbered chunks and their count, sending it if it is not all there. */
-export async function offerFile(redis: Redis, key: string, file: FileRef, path: string): Promise<void> {
-  const [count, fields] = await Promise.all([redis.hget(key, 'count'), redis.hlen(key), redis.pexpire(key, EXPIRY_MS)]);
-  if (count !== null && fields === Number(count) + 1) return;
+export async function holdsFile(redis: Redis, key: string): Promise<boolean> {
+  const [count, fields] = await Promise.all([redis.hget(key, 'count'), redis.hlen(key)]);
+  return count !== null && fields === Number(count) + 1;
+}
+
+/** Puts a file on the server, as a hash of numbered chunks and their count. */
+export async function sendFile(redis: Redis, key: string, file: FileRef, path: string): Promise<void> {
   const put = (field: string, value: Buffer | number) =>
     Promise.all([redis.hset(key, field, value), redis.pexpire(key, EXPIRY_MS)]);
   const hash = createHash('sha256');

@@ -3,7 +3,6 @@
  * whatever is missing at each beat, a task may run twice, and progress is saved in the results folder.
  */
 import type { Redis } from 'ioredis';
-import { InputError, RunError } from '../messages/errors.ts';
 import type { Task } from '../run/task.ts';
 import { ENGINE } from '../run/version.ts';
 
@@ -16,6 +15,8 @@ export const BEAT_MS = 1000;
 export const LEASE_MS = 6000;
 /** The keys of a run whose coordinator has died are gone after this long. */
 export const EXPIRY_MS = 30_000;
+/** Files and replies travel in pieces that pass the lowest limit a server can have, 1 MB, and hold up no beat. */
+export const CHUNK_BYTES = 2 ** 19;
 
 export const keys = {
   workers: `${PREFIX}:workers`,
@@ -42,6 +43,7 @@ const now = async (redis: Redis) => 1000 * Number((await redis.time())[0]);
 
 export async function announce(redis: Redis, worker: Presence): Promise<void> {
   await redis.zadd(keys.workers, await now(redis), JSON.stringify(worker));
+  await redis.pexpire(keys.workers, EXPIRY_MS);
 }
 
 export const withdraw = (redis: Redis, worker: Presence) => redis.zrem(keys.workers, JSON.stringify(worker));
@@ -49,20 +51,4 @@ export const withdraw = (redis: Redis, worker: Presence) => redis.zrem(keys.work
 export async function presentWorkers(redis: Redis): Promise<Presence[]> {
   await redis.zremrangebyscore(keys.workers, 0, (await now(redis)) - LEASE_MS);
   return (await redis.zrangebyscore(keys.workers, 0, '+inf')).map((entry) => JSON.parse(entry));
-}
-
-const FAILURES = [InputError, RunError];
-
-/** The job's id, 0 or the kind of failure, then the records or the message. BullMQ's own results are only JSON. */
-export function encodeReply(id: number, outcome: Uint8Array | Error): Buffer {
-  const failed = outcome instanceof Error;
-  const head = Buffer.alloc(8);
-  head.writeUInt32LE(id, 0);
-  head.writeUInt32LE(failed ? (outcome instanceof InputError ? 1 : 2) : 0, 4);
-  return Buffer.concat([head, failed ? Buffer.from(outcome.message) : outcome]);
-}
-
-export function decodeReply(reply: Buffer): { id: number; outcome: Uint8Array | Error } {
-  const [Failure, body] = [FAILURES[reply.readUInt32LE(4) - 1], reply.subarray(8)];
-  return { id: reply.readUInt32LE(0), outcome: Failure ? new Failure(body.toString()) : body };
 }

@@ -7,20 +7,10 @@ import { InputError, RunError } from '../messages/errors.ts';
 import { usableCores } from '../run/cores.ts';
 import { checkWorkers, localExecutor } from '../run/pool.ts';
 import { ENGINE } from '../run/version.ts';
-import { aborted, connect, type QueueOptions } from './connection.ts';
+import { aborted, connect, isRefusal, isServerError, type QueueOptions } from './connection.ts';
 import { MissingFile } from './files.ts';
-import {
-  announce,
-  BEAT_MS,
-  EXPIRY_MS,
-  encodeReply,
-  type Job,
-  keys,
-  LEASE_MS,
-  PREFIX,
-  QUEUE,
-  withdraw,
-} from './protocol.ts';
+import { announce, BEAT_MS, type Job, keys, LEASE_MS, PREFIX, QUEUE, withdraw } from './protocol.ts';
+import { type Outcome, sendReply } from './replies.ts';
 import { Workspace } from './workspace.ts';
 
 export interface WorkerOptions extends QueueOptions {
@@ -48,6 +38,17 @@ export async function serve(url: string, options: WorkerOptions): Promise<void> 
   const pool = localExecutor(threads);
   const workspaces = new Map<string, Workspace>();
   let [running, lastTask, leaving] = [0, Date.now(), false];
+  let refusal: unknown;
+  let lastComplaint = '';
+
+  /** Outages are reported by the connection, and a lost lock only means that a task runs twice. */
+  function noteError(error: unknown): void {
+    if (isRefusal(error)) refusal ??= error;
+    else if (isServerError(error) && error.message !== lastComplaint && !leaving) {
+      lastComplaint = error.message;
+      onMessage?.(connection.explain(error).message);
+    }
+  }
 
   /** A job that ends without a reply is sent again by its coordinator, if that is alive. */
   async function answer({ run, id, task }: Job): Promise<void> {
@@ -55,7 +56,7 @@ export async function serve(url: string, options: WorkerOptions): Promise<void> 
     if (!workspaces.has(run)) onMessage?.(`Joined run ${run}`);
     const workspace = workspaces.get(run) ?? new Workspace(redis, run, allowed);
     workspaces.set(run, workspace);
-    let outcome: Uint8Array | Error;
+    let outcome: Outcome;
     try {
       outcome = await pool.run(task, await workspace.prepare(task), { signal: workspace.signal });
     } catch (error) {
@@ -64,8 +65,7 @@ export async function serve(url: string, options: WorkerOptions): Promise<void> 
       outcome = new Failure(`${(error as Error).message} (on worker ${presence.name})`);
       onMessage?.(outcome.message);
     }
-    const replies = keys.replies(run);
-    await Promise.all([redis.rpush(replies, encodeReply(id, outcome)), redis.pexpire(replies, EXPIRY_MS)]);
+    await sendReply(redis, keys.replies(run), id, outcome, workspace.signal);
   }
 
   async function beat(): Promise<void> {
@@ -97,16 +97,18 @@ export async function serve(url: string, options: WorkerOptions): Promise<void> 
       stalledInterval: BEAT_MS,
       runRetryDelay: BEAT_MS,
     },
-    // Outages are reported by the connection, and a lost lock only means that a task runs twice.
-  ).on('error', () => {});
+  )
+    .on('error', noteError)
+    .on('failed', (_, error) => noteError(error));
 
   try {
     await Promise.race([worker.waitUntilReady().then(beat), aborted(signal)]);
     onMessage?.(`Worker ${presence.name} is ready: manyarms ${ENGINE}, threads: ${threads}`);
     while (running || Date.now() - lastTask < 1000 * idle) {
       await sleep(BEAT_MS, undefined, { signal });
+      if (refusal) throw refusal;
       // Neither awaited nor sent during an outage, which must not keep the worker from leaving.
-      if (redis.status === 'ready') beat().catch((error) => leaving || onMessage?.(connection.explain(error).message));
+      if (redis.status === 'ready') beat().catch(noteError);
     }
   } catch (error) {
     signal?.throwIfAborted();

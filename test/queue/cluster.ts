@@ -18,10 +18,10 @@ export async function kill(child: ChildProcess, signal: NodeJS.Signals = 'SIGKIL
 }
 
 /** A server of this test's own, and ways to start processes on it that all end with the test. */
-export async function startCluster() {
+export async function startCluster(...settings: string[]) {
   const port = await freePort();
   const url = `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`;
-  const boot = () => startServer(serverProgram as string, port, scratch(), '--requirepass', PASSWORD);
+  const boot = () => startServer(serverProgram as string, port, scratch(), '--requirepass', PASSWORD, ...settings);
   let server = await boot();
   const redis = new Redis(url, { maxRetriesPerRequest: null }).on('error', () => {});
   const children: ChildProcess[] = [];
@@ -30,13 +30,15 @@ export async function startCluster() {
     await Promise.all([server, ...children].map((child) => kill(child)));
   });
 
-  function start(args: string[], options: Parameters<typeof startCli>[1]) {
-    const started = startCli([...args, '--queue', url], options);
+  function start(args: string[], options: Parameters<typeof startCli>[1], queue = url) {
+    const started = startCli([...args, '--queue', queue], options);
     children.push(started.child);
     return started;
   }
   return {
     port,
+    url,
+    start,
     redis,
     /** Waits until some tasks are done and a worker holds another. */
     midRun: () =>

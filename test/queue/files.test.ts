@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fetchFile, MissingFile, offerFile } from '../../src/queue/files.ts';
+import { fetchFile, holdsFile, MissingFile, sendFile } from '../../src/queue/files.ts';
 import { findModule } from '../../src/queue/modules.ts';
 import { hashModule } from '../../src/study/hash.ts';
 import { scratch } from '../support/cli.ts';
@@ -61,11 +61,13 @@ describe.skipIf(!serverProgram)('on a server', () => {
     for (const spoil of [() => redis.del('key'), () => redis.hdel('key', '1'), () => redis.hset('key', '1', 'x')]) {
       await spoil();
       await expect(fetchFile(redis, 'key', file, copy)).rejects.toThrow(MissingFile);
-      await offerFile(redis, 'key', file, source);
+      expect(await holdsFile(redis, 'key')).toBe(false);
+      await sendFile(redis, 'key', file, source);
+      expect(await holdsFile(redis, 'key')).toBe(true);
       await fetchFile(redis, 'key', file, copy);
       expect(readFileSync(copy).equals(bytes)).toBe(true);
     }
     writeFileSync(source, 'edited');
-    await expect(offerFile(redis, 'other', file, source)).rejects.toThrow('log.csv changed while');
+    await expect(sendFile(redis, 'other', file, source)).rejects.toThrow('log.csv changed while');
   });
 });
