@@ -25,10 +25,12 @@ class Child {
     this.hold('unref');
   }
 
-  async run({ task, resources: { paths, data }, bundles }: Request, signal?: AbortSignal): Promise<Reply> {
+  async run(request: Request, signal?: AbortSignal): Promise<Reply> {
+    const { data } = request.resources;
     const entries = Object.entries(data).flat();
     const isSent = entries.length === this.sent.length && entries.every((entry, i) => entry === this.sent[i]);
-    const message: Message = { request: { task, resources: { paths, data: {} }, bundles }, ...(!isSent && { data }) };
+    const resources = { ...request.resources, data: {} };
+    const message: Message = { request: { ...request, resources, rounds: undefined }, ...(!isSent && { data }) };
     const abort = () => this.end(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.hold('ref');
