@@ -1,12 +1,11 @@
-import { type Mark, type NumberReader, readings } from './numbers.ts';
-import { quote, simplify } from './source.ts';
+import { simplify } from './header.ts';
+import { isNoNumber, isWord, type Mark, type NumberReader } from './numbers.ts';
+import { type ColumnName, quote } from './source.ts';
 
 export interface ColumnRequest {
-  name: string;
-  /** A `feature` holds numbers if its first value is one, and labels otherwise. */
-  kind: 'label' | 'number' | 'count' | 'probability' | 'feature';
-  /** The place, among the requests, of an earlier column that this one may not exceed. */
-  atMost?: number;
+  name: ColumnName;
+  /** The first three hold labels. A `feature` holds numbers if its first value is one, and labels otherwise. */
+  kind: 'arm' | 'period' | 'category' | 'reward' | 'count' | 'probability' | 'feature';
 }
 
 /** Numbers, or with `labels` the place of each row's label in that list, which is in order of first appearance. */
@@ -15,98 +14,148 @@ export interface Column {
   labels?: string[];
 }
 
+/** A table with one row for each play. */
+export interface Plays {
+  arms: Required<Column>;
+  rewards: Column['values'];
+  periods?: Column;
+}
+
 /** A value that does not fit its column. Whoever knows the row adds it. */
 export class BadValue extends Error {}
 
-/** Labels by their simplest spelling. */
-type Labels = Map<string, { label: string; code: number }>;
+/** A row of one file that cannot be used, by its place among those read. Whoever knows its number adds that. */
+export class BadRow extends Error {
+  readonly index: number;
+  readonly column?: ColumnName;
+
+  constructor(index: number, message: string, column?: ColumnName) {
+    super(message);
+    this.index = index;
+    this.column = column;
+  }
+}
+
+/** A missing value among labels. Among numbers it is NaN. */
+export const NO_LABEL = 2 ** 32 - 1;
+
+export const isMissing = ({ values, labels }: Column, row: number): boolean =>
+  labels ? values[row] === NO_LABEL : Number.isNaN(values[row]);
+
+/** Rewards and counts: what `missing: zero` fills in, and what a total adds up. */
+export const isAmount = ({ kind }: ColumnRequest): boolean => kind === 'reward' || kind === 'count';
 
 const MAX_LABELS = 100_000;
 const MAX_MAGNITUDE = 1e100;
 const REMEMBERED_NUMBERS = 1000;
-const MISSING = /^(na|n\/a|#n\/a|nan|null)$/i;
+
+const NO_NAME = 'NA|N/A|#N/A|<NA>|NaN|nan|NULL|\\\\N|--';
+const BARE_NO_NAME = new RegExp(`^ *(?:${NO_NAME})\\s*$`);
+const QUOTED_NO_NAME = new RegExp(`"(?<!"")(${NO_NAME})"(?!")`, 'g');
+
+/**
+ * In a text file, R's NA is missing and its "NA" is a name. The parser drops quotation marks, so a quoted one is
+ * given a zero-width space that trimming removes.
+ */
+export const protectQuotedNames = (text: string): string => text.replace(QUOTED_NO_NAME, '"\uFEFF$1"');
 
 const isEmpty = (value: unknown): boolean =>
   value === null || value === undefined || Number.isNaN(value) || (typeof value === 'string' && value.trim() === '');
 
-function isWord(value: unknown): boolean {
-  if (typeof value !== 'string' || MISSING.test(value.trim())) return false;
-  return Object.values(readings(value)).every(Number.isNaN);
-}
-
 /** A slice of a string keeps the whole chunk of the file alive. */
-const detached = (text: string): string => Buffer.from(text).toString();
+const detached = (text: string): string => structuredClone(text);
 
 /** Turns one column's values, of any source, into a typed array that doubles as it fills. */
 export class ColumnBuilder {
-  private readonly request: ColumnRequest;
-  private readonly numbers: NumberReader;
+  readonly request: ColumnRequest;
+  /** Setting it lower drops the last values. */
+  length = 0;
   private values: Float64Array | Uint32Array = new Float64Array(0);
-  private length = 0;
-  private labels: Labels | undefined;
+  private labels: string[] | undefined;
+  /** The labels' places, by their simplest spelling. */
+  private readonly codes = new Map<string, number>();
+  private isUndecided: boolean;
+  private numbers!: NumberReader;
   /** Most columns of a log repeat a few values many times. One that does not gives this up. */
-  private remembered: Map<unknown, number> | undefined = new Map();
+  private remembered: Map<unknown, number> | undefined;
 
-  constructor(request: ColumnRequest, numbers: NumberReader) {
+  constructor(request: ColumnRequest) {
     this.request = request;
-    this.numbers = numbers;
+    this.isUndecided = request.kind === 'feature';
+    if (['arm', 'period', 'category'].includes(request.kind)) this.holdLabels();
   }
 
-  add(value: unknown, usual: Mark): void {
-    if (this.length === this.values.length) this.grow(value);
-    this.values[this.length++] =
-      !this.labels && typeof value === 'number'
+  /** Each file has its own way to write numbers. */
+  startFile(numbers: NumberReader): void {
+    this.numbers = numbers;
+    this.remembered = new Map();
+  }
+
+  /** `usual` is given for the values of a text file. */
+  add(value: unknown, usual?: Mark): void {
+    const result =
+      !this.labels && !this.isUndecided && typeof value === 'number' && !Number.isNaN(value)
         ? this.check(value, value)
         : (this.remembered?.get(value) ?? this.convert(value, usual));
+    if (this.length === this.values.length) this.grow();
+    this.values[this.length++] = result;
   }
 
-  get last(): number {
-    return this.values[this.length - 1];
+  /** The values from a row on, in the builder's own memory. */
+  from(row: number): Column {
+    return { values: this.values.subarray(row, this.length), labels: this.labels };
   }
 
-  finish(): Column {
-    const labels = this.labels && Array.from(this.labels.values(), ({ label }) => label);
-    return { values: this.values.subarray(0, this.length), labels };
+  private holdLabels(): void {
+    this.labels = [];
+    this.values = new Uint32Array(this.length).fill(NO_LABEL);
   }
 
-  private grow(value: unknown): void {
-    const { kind } = this.request;
-    if (this.length === 0 && (kind === 'label' || (kind === 'feature' && isWord(value)))) this.labels = new Map();
-    const larger = new (this.labels ? Uint32Array : Float64Array)(Math.max(1024, 2 * this.length));
+  private grow(): void {
+    const larger = new (this.labels ? Uint32Array : Float64Array)(Math.max(64, 2 * this.length));
     larger.set(this.values);
     this.values = larger;
   }
 
-  private convert(value: unknown, usual: Mark): number {
-    if (isEmpty(value)) throw new BadValue('the value is missing; fill it in or delete the row');
-    if (typeof value === 'object') throw new BadValue('the value is a date, list or record, not a number or a name');
-    const result = this.labels ? this.code(this.labels, value) : this.check(this.number(value, usual), value);
+  private convert(value: unknown, usual?: Mark): number {
+    if (isEmpty(value)) return this.labels ? NO_LABEL : Number.NaN;
+    if (this.isUndecided && typeof value === 'string' && isWord(value)) this.holdLabels();
+    this.isUndecided = false;
+    if (value instanceof Date && this.labels) return this.convert(value.toISOString().replace('T00:00:00.000Z', ''));
+    if (value instanceof Date) throw new BadValue('the value is a date or a time, not a number');
+    if (typeof value === 'object') throw new BadValue('the value is a list, a record or bytes, not a number or a name');
+    const result = this.labels ? this.code(this.labels, value, usual !== undefined) : this.number(value, usual);
     if (this.remembered?.size === (this.labels ? MAX_LABELS : REMEMBERED_NUMBERS)) this.remembered = undefined;
     this.remembered?.set(typeof value === 'string' ? detached(value) : value, result);
     return result;
   }
 
-  private code(labels: Labels, value: unknown): number {
-    const label = detached(String(value).trim().normalize());
+  private code(labels: string[], value: unknown, isText: boolean): number {
+    const { kind } = this.request;
+    // To have no category is one more category, but an arm or a period must be known.
+    if (isText && (kind === 'arm' || kind === 'period') && BARE_NO_NAME.test(String(value))) return NO_LABEL;
+    const label = String(value).trim().normalize();
     if (label.includes('\uFFFD')) throw new BadValue(`${quote(label)} is not UTF-8; save the file as "CSV UTF-8"`);
     const key = simplify(label).replace(/\.0*$/, '');
-    const known = labels.get(key) ?? { label, code: labels.size };
-    if (known.label !== label) {
-      throw new BadValue(`${quote(label)} is nearly the earlier ${quote(known.label)}; spell them alike or rename one`);
+    let code = this.codes.get(key);
+    if (code === undefined) {
+      if (labels.length === MAX_LABELS) throw new BadValue(`the column has more than ${MAX_LABELS} different values`);
+      code = labels.push(detached(label)) - 1;
+      this.codes.set(detached(key), code);
     }
-    labels.set(key, known);
-    if (labels.size > MAX_LABELS) throw new BadValue(`the column has more than ${MAX_LABELS} different values`);
-    return known.code;
+    if (labels[code] === label) return code;
+    throw new BadValue(`${quote(label)} is nearly the earlier ${quote(labels[code])}; spell them alike or rename one`);
   }
 
-  private number(value: unknown, usual: Mark): number {
-    if (typeof value !== 'string') return Number(value);
+  private number(value: unknown, usual: Mark = '.'): number {
+    if (typeof value !== 'string') return this.check(Number(value), value);
     const number = this.numbers.read(value, usual, this.request.kind === 'count');
-    if (Number.isNaN(number) && !isWord(value) && !MISSING.test(value.trim())) {
+    if (Number.isNaN(number) && isNoNumber(value)) return number;
+    if (Number.isNaN(number) && !isWord(value)) {
       const mark = this.numbers.mark === '.' ? 'point' : 'comma';
       throw new BadValue(`${quote(value.trim())} is not a number with a decimal ${mark}; use one mark throughout`);
     }
-    return number;
+    return this.check(number, value);
   }
 
   private check(number: number, written: unknown): number {
@@ -119,4 +168,27 @@ export class ColumnBuilder {
     else return number;
     throw new BadValue(`${quote(String(written).trim())} is not ${wanted}`);
   }
+}
+
+/** Moves the rows that are not dropped to the front of each column, and gives their number. */
+export function dropRows(columns: readonly Column[], dropped: Uint8Array): number {
+  if (!dropped.includes(1)) return dropped.length;
+  let length = 0;
+  for (const { values } of columns) {
+    length = 0;
+    for (let row = 0; row < dropped.length; row++) if (!dropped[row]) values[length++] = values[row];
+  }
+  return length;
+}
+
+/** Forgets the labels that only dropped rows had. */
+export function withUsedLabels({ values, labels }: Column): Column {
+  if (!labels) return { values };
+  const isUsed = new Uint8Array(labels.length);
+  for (let row = 0; row < values.length; row++) isUsed[values[row]] = 1;
+  if (!isUsed.includes(0)) return { values, labels };
+  const used: string[] = [];
+  const codes = labels.map((label, code) => (isUsed[code] ? used.push(label) - 1 : NO_LABEL));
+  for (let row = 0; row < values.length; row++) values[row] = codes[values[row]];
+  return { values, labels: used };
 }

@@ -1,104 +1,102 @@
-import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import Papa from 'papaparse';
 import { InputError } from '../messages/errors.ts';
-import { type Batch, findColumns, matches } from './source.ts';
+import { protectQuotedNames } from './columns.ts';
+import { type Dialect, fieldsOf, findLayout, HEADER_WITHIN_ROWS, isBlank, type Layout, type Wanted } from './layout.ts';
+import type { Batch, Bytes } from './source.ts';
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const HEADER_WITHIN_ROWS = 100;
 const MAX_ROW_LENGTH = 4_000_000;
 /** Small enough that a chunk's strings die young. */
-const CHUNK_BYTES = 1 << 16;
+const CHUNK_BYTES = 2 ** 16;
+/** Compressed bytes are fed in this slowly, since they may grow a thousandfold. */
+const GZIP_BYTES = 2 ** 14;
 
-interface Layout {
-  delimiter: string;
-  newline: '\n' | '\r';
-  header: string[];
-  /** Rows up to and including the header. */
-  skipped: number;
+async function* decode(bytes: Bytes, gzipped: boolean): AsyncGenerator<string> {
+  let at = 0;
+  const stored = new ReadableStream<Uint8Array<ArrayBuffer>>({
+    async pull(controller) {
+      const chunk = await bytes.read(at, at + (gzipped ? GZIP_BYTES : CHUNK_BYTES));
+      at += chunk.length;
+      if (chunk.length > 0) controller.enqueue(chunk);
+      else controller.close();
+    },
+  });
+  yield* (gzipped ? stored.pipeThrough(new DecompressionStream('gzip')) : stored).pipeThrough(new TextDecoderStream());
 }
 
-async function* decode(path: string, gzipped: boolean): AsyncGenerator<string> {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  const bytes: Readable = gzipped ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : file;
-  yield* bytes.setEncoding('utf8');
-}
-
-const isBlank = (field: string): boolean => field.trim() === '';
-
-/** The header is the first row, under any separator, that holds most of the wanted names and then most names. */
-async function findLayout(chunks: AsyncIterable<string>, names: readonly string[]): Promise<Layout> {
+async function headOf(chunks: AsyncIterable<string>): Promise<string> {
   let head = '';
   for await (const chunk of chunks) {
     head += chunk;
     if (head.length > MAX_ROW_LENGTH || head.split(/\r\n?|\n/).length > HEADER_WITHIN_ROWS) break;
   }
-  if (head.includes('\0')) throw new InputError('this is not UTF-8 text, Parquet or Arrow; save it as "CSV UTF-8"');
-  const newline = head.includes('\r') && !head.includes('\n') ? '\r' : '\n';
-  let best: (Layout & { found: number; width: number }) | undefined;
-  for (const delimiter of DELIMITERS) {
-    const { data } = Papa.parse<string[]>(head, { delimiter, newline, preview: HEADER_WITHIN_ROWS });
-    for (const [index, header] of data.entries()) {
-      const found = names.filter((name) => matches(header, name).length > 0).length;
-      const width = header.filter((title) => /\p{L}/u.test(title)).length;
-      if ((found - (best?.found ?? 0) || width - (best?.width ?? 0)) > 0) {
-        best = { delimiter, newline, header, skipped: index + 1, found, width };
-      }
-      if (found === names.length) break;
-    }
-  }
-  if (!best) throw new InputError(`there is no header row to name the columns ${names.join(', ')}`);
-  return best;
+  return head;
 }
 
 /** Whole rows, a chunk at a time, with the number of rows before them. */
-async function* parseRows(chunks: AsyncIterable<string>, { delimiter, newline }: Layout) {
-  const parser = new Papa.Parser({ delimiter, newline, fastMode: false });
+async function* parseRows(chunks: AsyncIterable<string>, { delimiter, newline }: Dialect) {
+  const parse = (text: string, preview = 0) =>
+    Papa.parse<string[]>(text, { delimiter, newline, preview, fastMode: false });
   let before = 0;
-  let rest: string | undefined;
-  const parse = (text: string, isLast: boolean) => {
-    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, !isLast);
-    const broken = errors.find(({ row = 0 }) => row < data.length)?.row;
-    rest = text.slice(meta.cursor);
-    if (broken !== undefined || rest.length > MAX_ROW_LENGTH) {
-      const fault = broken === undefined ? `is longer than ${MAX_ROW_LENGTH} characters, or has` : 'has';
-      throw new InputError(`row ${before + (broken ?? data.length) + 1} ${fault} a quotation mark that is not closed`);
-    }
+  let rest = '';
+  const fault = (row: number, what: string) =>
+    new InputError(`row ${before + row + 1} ${what} a quotation mark that is not closed`);
+
+  function takeRows(added: string) {
+    const text = (rest + added).replace(/^\uFEFF+/, '');
+    const end = text.lastIndexOf(newline) + 1;
+    const lines = protectQuotedNames(text.slice(0, end));
+    const { data, errors } = parse(lines);
+    const broken = errors.find(({ code }) => code !== 'MissingQuotes');
+    if (broken) throw fault(broken.row ?? 0, 'has');
+    // The last row is the nothing after the last line end, or has a line end within quotation marks and goes on.
+    data.pop();
+    const cursor = errors.length === 0 ? lines.length : data.length && parse(lines, data.length).meta.cursor;
+    rest = lines.slice(cursor) + text.slice(end);
+    if (rest.length > MAX_ROW_LENGTH) throw fault(data.length, `is longer than ${MAX_ROW_LENGTH} characters, or has`);
     before += data.length;
     return { rows: data, before: before - data.length };
-  };
-  for await (const chunk of chunks)
-    yield parse(rest === undefined ? chunk.replace(/^\uFEFF/, '') : rest + chunk, false);
-  if (rest) yield parse(rest + newline, true);
+  }
+
+  for await (const chunk of chunks) yield takeRows(chunk);
+  yield takeRows(newline);
+  if (rest) throw fault(0, 'has');
 }
 
-export async function* readCsv(path: string, names: readonly string[], gzipped = false): AsyncGenerator<Batch> {
-  const layout = await findLayout(decode(path, gzipped), names);
+/** Why a row's values may stand in the wrong columns, if they may. */
+function misfit(fields: string[], firstLength: number, { header, delimiter }: Layout): string | undefined {
+  // Unless every row ends in a spare separator, one within a value has shifted this row's columns.
+  if (fields.length > header.length && (fields.length > firstLength || !fields.slice(header.length).every(isBlank))) {
+    return `put quotation marks around values that hold ${JSON.stringify(delimiter)}`;
+  }
+  if (fields.length < header.length && delimiter === ' ') return 'between spaces, write a missing value as NA';
+}
+
+export async function* readCsv(bytes: Bytes, wanted: Wanted, gzipped: boolean): AsyncGenerator<Batch> {
+  const layout = findLayout(await headOf(decode(bytes, gzipped)), wanted);
   const { header, skipped, delimiter } = layout;
-  const places = findColumns(header, names);
   let firstLength: number | undefined;
-  for await (const { rows, before } of parseRows(decode(path, gzipped), layout)) {
-    const kept: number[] = [];
+  for await (const { rows, before } of parseRows(decode(bytes, gzipped), layout)) {
+    const kept: string[][] = [];
+    const numbers: number[] = [];
     for (let index = Math.max(0, skipped - before); index < rows.length; index++) {
-      const fields = rows[index];
-      if (isBlank(fields[places[0]] ?? '') && fields.every(isBlank)) continue;
+      const fields = fieldsOf(rows[index], layout);
+      if (fields.every(isBlank)) continue;
       firstLength ??= fields.length;
-      // Unless every row ends in a spare separator, one within a value has shifted this row's columns.
-      if (
-        fields.length > header.length &&
-        (fields.length > firstLength || !fields.slice(header.length).every(isBlank))
-      ) {
+      const advice = misfit(fields, firstLength, layout);
+      const number = before + index + 1;
+      if (advice) {
         throw new InputError(
-          `row ${before + index + 1} has ${fields.length} values but the header has ${header.length}; ` +
-            `put quotation marks around values that hold ${JSON.stringify(delimiter)}`,
+          `row ${number} has ${fields.length} values but the header has ${header.length}; ${advice}`,
         );
       }
-      kept.push(index);
+      kept.push(fields);
+      numbers.push(number);
     }
     yield {
-      columns: places.map((place) => kept.map((index) => rows[index][place])),
-      row: (index) => before + kept[index] + 1,
+      header,
+      length: kept.length,
+      column: (place) => kept.map((fields) => fields[place]),
+      row: (index) => numbers[index],
       usualMark: delimiter === ';' ? ',' : '.',
     };
   }

@@ -1,20 +1,23 @@
 import { InputError } from '../messages/errors.ts';
-import type { Column, ColumnRequest } from './columns.ts';
+import type { Column, ColumnRequest, Plays } from './columns.ts';
 import { type Dataset, type Features, sharedFloats, sharedIndices, type Weights } from './dataset.ts';
-import { sortLabels, withoutTotal } from './labels.ts';
-import type { Mark } from './numbers.ts';
-import { readColumns } from './read.ts';
-import { resample } from './resample.ts';
-import { quote } from './source.ts';
+import { sortLabels } from './labels.ts';
+import { groupByPeriod, inSharedPeriods, meansOverPeriods } from './periods.ts';
+import { type Input, readColumns } from './read.ts';
+import { resample, withVariance } from './resample.ts';
+import { type ColumnName, quoteColumn } from './source.ts';
 import { measureSpread, stratify } from './stratify.ts';
+import type { Missing } from './tidy.ts';
+import { type ArmColumns, readWide, toLong } from './wide.ts';
 
 export interface LogColumns {
-  arm: string;
-  reward: string;
-  propensity?: string;
-  features?: readonly string[];
+  arm: ColumnName;
+  reward: ColumnName;
+  period?: ColumnName;
+  propensity?: ColumnName;
+  features?: readonly ColumnName[];
   /** Features that hold names even where these look like numbers. */
-  categories?: readonly string[];
+  categories?: readonly ColumnName[];
 }
 
 type Values = Column['values'];
@@ -57,12 +60,14 @@ function packWeights(weights: Values, places: Values, starts: Uint32Array): Weig
   return { before, guide };
 }
 
-function packFeatures(columns: readonly Column[], names: readonly string[], places: Values): Features {
+function packFeatures(columns: readonly Column[], names: readonly ColumnName[], places: Values): Features {
   const values = sharedFloats(places.length * columns.length);
   const categories = columns.map((column, offset) => {
     const count = column.labels?.length ?? 0;
     if (count > MAX_CATEGORIES) {
-      throw new InputError(`feature ${quote(names[offset])} has ${count} categories; the limit is ${MAX_CATEGORIES}`);
+      throw new InputError(
+        `feature ${quoteColumn(names[offset])} has ${count} categories; the limit is ${MAX_CATEGORIES}`,
+      );
     }
     scatter((count > 0 ? sortLabels(column) : column).values, places, values, offset, columns.length);
     return count;
@@ -70,28 +75,19 @@ function packFeatures(columns: readonly Column[], names: readonly string[], plac
   return { categories, values };
 }
 
-/** A file with one row for each time an arm was played. */
-export async function loadLog(path: string, names: LogColumns, mark?: Mark): Promise<Dataset> {
-  const { propensity, categories = [] } = names;
-  const featureNames = [...new Set([...(names.features ?? []), ...categories])];
-  const requests: ColumnRequest[] = [
-    { name: names.arm, kind: 'label' },
-    { name: names.reward, kind: 'number' },
-    ...featureNames.map((name) => ({ name, kind: categories.includes(name) ? 'label' : 'feature' }) as const),
-    ...(propensity === undefined ? [] : [{ name: propensity, kind: 'probability' } as const]),
-  ];
-  const [armColumn, { values: rewards }, ...others] = withoutTotal(await readColumns(path, requests, mark));
-  const { values: codes, labels: arms } = sortLabels(armColumn);
-  const weights = propensity === undefined ? undefined : toWeights(others[featureNames.length].values);
+/** Gives the dataset, and each row's place in it. `variances` are of the arms' means, where rows are not independent. */
+function pack({ arms: { values: codes, labels: arms }, rewards }: Plays, weights?: Values, variances?: number[]) {
   const spread = measureSpread(arms.length, codes, rewards);
   const byArm = stratify(codes, rewards, weights, spread);
   const places = codes;
   const rows = places.length;
   const { rowsOfArm, binary, low, high } = spread;
   const isVaried = byArm.some((strata) => strata.some(({ constant }) => !constant));
-  const features = others.slice(0, featureNames.length);
-  const { strata, means } = resample(byArm, binary);
-  return {
+  const { strata, means } = resample(
+    variances ? byArm.map((own, arm) => withVariance(own, variances[arm])) : byArm,
+    binary,
+  );
+  const dataset: Dataset = {
     arms,
     rows,
     rowsOfArm,
@@ -102,6 +98,46 @@ export async function loadLog(path: string, names: LogColumns, mark?: Mark): Pro
     means,
     rewards: isVaried ? scatter(rewards, places, sharedFloats(rows)) : undefined,
     weights: weights && packWeights(weights, places, strata.start),
-    features: features.length > 0 ? packFeatures(features, featureNames, places) : undefined,
   };
+  return { dataset, places };
+}
+
+/** A row weighs the less, the more rows its arm has in its period. */
+function packByPeriod(plays: Plays, allPeriods: Column, missing?: Missing): Dataset {
+  const [arms, periods, { values: rewards }] = inSharedPeriods(
+    [plays.arms, allPeriods, { values: plays.rewards }],
+    missing,
+  );
+  const groups = groupByPeriod(arms, periods, rewards);
+  const weights = Float64Array.from(
+    arms.values,
+    (arm, row) => 1 / groups.counts[arm * groups.periods + periods.values[row]],
+  );
+  const variances = meansOverPeriods(groups).map(({ variance }) => variance);
+  return pack({ arms: { values: arms.values, labels: plays.arms.labels }, rewards }, weights, variances).dataset;
+}
+
+/** Files with one row for each time an arm was played. */
+export async function loadLog(input: Input, names: LogColumns): Promise<Dataset> {
+  const { period, propensity, categories = [] } = names;
+  const featureNames = [...new Set([...(names.features ?? []), ...categories])];
+  const requests: ColumnRequest[] = [
+    { name: names.arm, kind: 'arm' },
+    { name: names.reward, kind: 'reward' },
+    ...featureNames.map((name) => ({ name, kind: categories.includes(name) ? 'category' : 'feature' }) as const),
+  ];
+  if (period !== undefined) requests.push({ name: period, kind: 'period' });
+  else if (propensity !== undefined) requests.push({ name: propensity, kind: 'probability' });
+  const [arms, { values: rewards }, ...features] = await readColumns(input, requests);
+  const [weighing] = features.splice(featureNames.length);
+  const plays = { arms: sortLabels(arms), rewards };
+  if (period !== undefined) return packByPeriod(plays, weighing, input.missing);
+  const { dataset, places } = pack(plays, weighing && toWeights(weighing.values));
+  return features.length > 0 ? { ...dataset, features: packFeatures(features, featureNames, places) } : dataset;
+}
+
+/** Files with a column of rewards for each arm. */
+export async function loadWide(input: Input, arms: ArmColumns, period?: ColumnName): Promise<Dataset> {
+  const plays = toLong(await readWide(input, arms, period));
+  return plays.periods ? packByPeriod(plays, plays.periods, input.missing) : pack(plays).dataset;
 }

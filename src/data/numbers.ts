@@ -35,6 +35,13 @@ export function readings(written: string): Readings {
   return { '.': under('.'), ',': under(',') };
 }
 
+/** How R, pandas, spreadsheets, databases and advertising reports write that there is no number. */
+const NO_NUMBER = /^(|na|n\/a|#n\/a|<na>|nan|null|\\n|-+|[–—])$/i;
+
+export const isNoNumber = (text: string): boolean => NO_NUMBER.test(text.trim());
+export const isNumber = (text: string): boolean => !Object.values(readings(text)).every(Number.isNaN);
+export const isWord = (text: string): boolean => !isNoNumber(text) && !isNumber(text);
+
 const PLAIN = { '.': /^-?\d+(?:\.\d+)?(?:e-?\d+)?\r?$/, ',': /^-?\d+(?:,\d+)?\r?$/ };
 const WHOLE = /^-?\d+\r?$/;
 

@@ -1,17 +1,51 @@
-import { asyncBufferFromFile, parquetMetadataAsync, parquetScan, parquetSchema } from 'hyparquet';
+import { parquetMetadataAsync, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { type Batch, findColumns } from './source.ts';
+import { InputError } from '../messages/errors.ts';
+import { decimalValue } from './decimals.ts';
+import { type Batch, type Bytes, quote } from './source.ts';
+
+const scaleOf = ({ logical_type, converted_type, scale = 0 }: SchemaElement): number | undefined =>
+  logical_type?.type === 'DECIMAL' ? logical_type.scale : converted_type === 'DECIMAL' ? scale : undefined;
+
+/** hyparquet rounds decimals to doubles, so it is told that they are plain integers or bytes. */
+const withoutDecimal = (element: SchemaElement): SchemaElement =>
+  scaleOf(element) === undefined ? element : { ...element, logical_type: undefined, converted_type: undefined };
+
+/** Bytes are big-endian two's complement. */
+function unscaled(stored: Uint8Array | bigint | number): bigint | number {
+  if (typeof stored !== 'object') return stored;
+  const unsigned = stored.reduce((value, byte) => (value << 8n) | BigInt(byte), 0n);
+  return BigInt.asIntN(8 * stored.length, unsigned);
+}
+
+const isTime = ({ logical_type, converted_type = 'UTF8' }: SchemaElement): boolean =>
+  logical_type?.type === 'TIME' || ['TIME_MILLIS', 'TIME_MICROS', 'INTERVAL'].includes(converted_type);
 
 /** One row group at a time. */
-export async function* readParquet(path: string, names: readonly string[]): AsyncGenerator<Batch> {
-  const file = await asyncBufferFromFile(path);
-  const metadata = await parquetMetadataAsync(file);
-  const header = parquetSchema(metadata).children.map((child) => child.element.name);
-  const columns = findColumns(header, names).map((place) => header[place]);
-  const scan = await parquetScan({ file, metadata, columns, compressors });
-  for (const range of scan.ranges) {
+export async function* readParquet(bytes: Bytes): AsyncGenerator<Batch> {
+  const slice = async (start: number, end = bytes.size) => (await bytes.read(start, end)).buffer;
+  const file = { byteLength: bytes.size, slice };
+  const stored = await parquetMetadataAsync(file, { geoparquet: false });
+  const elements = parquetSchema(stored).children.map((child) => child.element);
+  const header = elements.map((element) => element.name);
+  const metadata = { ...stored, schema: stored.schema.map(withoutDecimal) };
+  // Old writers leave text unmarked, so bytes are read as text except in a decimal.
+  const [scan, rawScan] = await Promise.all(
+    [true, false].map((utf8) => parquetScan({ file, metadata, compressors, utf8 })),
+  );
+  for (const range of scan.ranges.length > 0 ? scan.ranges : [{ rowStart: 0, rowEnd: 0 }]) {
     yield {
-      columns: await Promise.all(columns.map((column) => scan.readColumn({ column, ...range }))),
+      header,
+      length: range.rowEnd - range.rowStart,
+      async column(place) {
+        const [column, scale] = [header[place], scaleOf(elements[place])];
+        if (isTime(elements[place])) {
+          throw new InputError(`column ${quote(column)} holds times or durations; save it as plain numbers`);
+        }
+        if (scale === undefined) return scan.readColumn({ column, ...range });
+        const values: ArrayLike<Uint8Array | bigint | number | null> = await rawScan.readColumn({ column, ...range });
+        return Array.from(values, (value) => (value == null ? null : decimalValue(unscaled(value), scale)));
+      },
       row: (index) => range.rowStart + index + 1,
     };
   }

@@ -1,4 +1,5 @@
 import gamma from '@stdlib/random-base-gamma';
+import { square } from '../maths/elementary.ts';
 import { type Dataset, sharedFloats, sharedIndices, VIEWS } from './dataset.ts';
 
 export interface Stratum {
@@ -19,6 +20,24 @@ function drawWeight({ weight, squaredWeight }: Stratum, draw: (shape: number, ra
   if (weight === 0) return 0;
   // A sum of Exp(1) multiples of the rows' weights: exact if they are equal, else with the same mean and variance.
   return draw((weight * weight) / squaredWeight, weight / squaredWeight);
+}
+
+/** The least design effect; at 0, a resample's weights could not be drawn. */
+const LEAST_EFFECT = 1e-9;
+
+/**
+ * The same strata, resampled so that their mean has this variance: the rows count for as many fewer as the design
+ * effect says (Kish 1965), but never for less than one.
+ */
+export function withVariance(strata: Stratum[], variance: number): Stratum[] {
+  const sum = (term: (stratum: Stratum) => number) => strata.reduce((total, stratum) => total + term(stratum), 0);
+  const weight = sum((stratum) => stratum.weight);
+  const mean = sum((stratum) => stratum.weight * stratum.mean) / weight;
+  const independent = sum((stratum) => stratum.squaredWeight * square(stratum.mean - mean)) / square(weight);
+  if (strata.filter((stratum) => stratum.weight > 0).length < 2) return strata;
+  const effectiveRows = square(weight) / sum((stratum) => stratum.squaredWeight);
+  const effect = Math.min(effectiveRows, Math.max(LEAST_EFFECT, variance / independent || 0));
+  return strata.map((stratum) => ({ ...stratum, squaredWeight: effect * stratum.squaredWeight }));
 }
 
 /**

@@ -34,7 +34,8 @@ interface ListRules extends Described<readonly unknown[]> {
 export type Parameter =
   | ({ kind: 'number' | 'integer' } & NumberRules)
   | ({ kind: 'boolean' } & Described<boolean>)
-  | ({ kind: 'text' | 'file' } & Described<string>)
+  | ({ kind: 'text' } & Described<string>)
+  | ({ kind: 'file'; allowsFolder?: boolean } & Described<string>)
   | ({ kind: 'choice'; choices: readonly string[] } & Described<string>)
   | ({ kind: 'list'; item: Parameter } & ListRules)
   | ({ kind: 'object'; fields: Parameters } & Described<object>)
@@ -58,6 +59,12 @@ export const parameter = {
   boolean: <const R extends Described<boolean>>(rules: R): Typed<boolean, R> => ({ kind: 'boolean', ...rules }),
   text: <const R extends Described<string>>(rules: R): Typed<string, R> => ({ kind: 'text', ...rules }),
   file: <const R extends Described<string>>(rules: R): Typed<FileRef, R> => ({ kind: 'file', ...rules }),
+  /** A file, or a folder, which stands for the list of the files in it and below it. */
+  fileOrFolder: <const R extends Described<string>>(rules: R): Typed<FileRef | readonly FileRef[], R> => ({
+    kind: 'file',
+    allowsFolder: true,
+    ...rules,
+  }),
   choice: <const C extends string, const R extends Described<C>>(choices: readonly C[], rules: R): Typed<C, R> => ({
     kind: 'choice',
     choices,

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Resources } from '../model/cell.ts';
 import type { FileRef } from '../model/parameters.ts';
+import { dataFilesIn } from './folder.ts';
 import { type Path, SpecError } from './place.ts';
 
 const REASONS: Record<string, string> = {
@@ -29,9 +30,24 @@ export class Files {
     this.signal = signal;
   }
 
+  /** As results store it: relative to the spec, with `/` on every system. */
+  pathOf(written: string): string {
+    return relative(this.directory, resolve(this.directory, written)).replaceAll(sep, '/') || '.';
+  }
+
+  /** A reference to each data file in or below a folder, or nothing if this is no folder. */
+  addFolder(written: string, at: Path): FileRef[] | undefined {
+    const location = resolve(this.directory, written);
+    try {
+      return dataFilesIn(location)?.map((file) => this.add(file, at));
+    } catch (error) {
+      throw new SpecError(at, `cannot read ${location}: ${whyUnreadable(error)}`);
+    }
+  }
+
   /** The reference gets its hash at the next `hash()`. */
   add(written: string, at: Path, isModule = false): FileRef {
-    const path = relative(this.directory, resolve(this.directory, written)).replaceAll(sep, '/');
+    const path = this.pathOf(written);
     const file = this.named.get(path) ?? { ref: { path, hash: '' }, at, isModule };
     this.named.set(path, file);
     return file.ref;

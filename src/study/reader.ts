@@ -90,8 +90,9 @@ export class Reader {
       case 'text':
         return ['string', 'number', 'boolean'].includes(typeof raw) && constant(String(raw));
       case 'file': {
-        const file = typeof raw === 'string' && this.files.add(raw, place.path);
-        return file && constant(file, file.path);
+        if (typeof raw !== 'string') return false;
+        const folder = parameter.allowsFolder && this.files.addFolder(raw, place.path);
+        return constant(folder || this.files.add(raw, place.path), this.files.pathOf(raw));
       }
       case 'choice':
         if (typeof raw !== 'string' || parameter.choices.includes(raw)) return typeof raw === 'string' && constant(raw);

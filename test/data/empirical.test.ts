@@ -5,7 +5,7 @@ import { drawReward } from '../../src/data/draw.ts';
 import { loadLog } from '../../src/data/log.ts';
 import { dataError } from '../../src/data/uncertainty.ts';
 import { runCell, runCells } from '../support/cells.ts';
-import { fileOf } from './files.ts';
+import { fileOf, inputOf } from './files.ts';
 import { expectDataError, expectWithin, fewClicks, logOf, uniforms } from './logs.ts';
 
 const summaryOf = (rows: string) => ({
@@ -50,9 +50,9 @@ describe('a summary table', () => {
   });
 
   test.each([
-    [summaryOf('a,10,1\nb,10,11'), 'row 3, column "orders": 11 is more than the 10 of "visits"'],
+    [summaryOf('a,10,1\nb,10,11'), 'arm "b" has 11 in column "orders", more than its 10 in column "visits"'],
     [summaryOf('a,10,0.5'), '"0.5" is not a whole number'],
-    [summaryOf('a,10,1\nb,0,0'), 'arm "b" has no trials'],
+    [summaryOf('a,0,0\nb,0,0'), 'no row is left'],
     [{ ...summaryOf('a,1,1'), reward: 'orders' }, 'name either'],
   ])('is refused with its cause (%#)', (environment, message) =>
     expect(runCell(study(environment))).rejects.toThrow(message),
@@ -103,7 +103,7 @@ describe('a log', () => {
     const uniform = fc.constantFrom(2 ** -33, 0.3, 0.5, 1 - 2 ** -33);
     const property = fc.asyncProperty(logs, uniform, uniform, async (rows, first, second) => {
       const file = logOf('a,r', rows.length, (row) => rows[row]);
-      const log = await loadLog(file, { arm: 'a', reward: 'r' });
+      const log = await loadLog(inputOf(file), { arm: 'a', reward: 'r' });
       for (const array of [log.means, log.strata.before, log.rewards ?? log.means]) {
         expect(array.buffer).toBeInstanceOf(SharedArrayBuffer);
       }

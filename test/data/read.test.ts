@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { tableFromArrays, tableToIPC } from 'apache-arrow';
 import fc from 'fast-check';
@@ -7,15 +6,15 @@ import { describe, expect, test } from 'vitest';
 import type { ColumnRequest } from '../../src/data/columns.ts';
 import { type Mark, readings } from '../../src/data/numbers.ts';
 import { readColumns } from '../../src/data/read.ts';
-import { fileOf } from './files.ts';
+import { fileOf, fixture, inputOf } from './files.ts';
 
 const requests: ColumnRequest[] = [
-  { name: 'arm', kind: 'label' },
-  { name: 'net sales', kind: 'number' },
+  { name: 'arm', kind: 'arm' },
+  { name: 'net sales', kind: 'reward' },
 ];
 
 async function read(content: string | Uint8Array, mark?: Mark, wanted = requests) {
-  const columns = await readColumns(fileOf(content), wanted, mark);
+  const columns = await readColumns({ ...inputOf(fileOf(content)), mark }, wanted);
   return columns.map(({ values, labels }) => Array.from(values, (value) => labels?.[value] ?? value));
 }
 
@@ -38,15 +37,16 @@ describe('the same table', () => {
     ['quoted', '\uFEFF"arm","net sales","note"\r\n"é","1,234.5","a\n""b"""\r\n"广告","0",""\r\n"é","-100%","c,d"'],
     ['under a title, with blank rows', `Sales, by arm\n,\n${clean.replace('广告', '\n,\n广告')}\n\n`],
     ['with a separator after each row', 'arm,net sales\né,1234.5,\n广告,0,\né,-1,\n'],
+    ['lined up with spaces', '  arm  "net sales"\n  é     1234.5\n 广告 0 \n"é"  -1\n'],
     ['gzipped', gzipSync(clean)],
+    ['gzipped in two members', Buffer.concat([gzipSync(clean.slice(0, 20)), gzipSync(clean.slice(20))])],
     ['as an Arrow file', tableToIPC(table, 'file')],
     ['as an Arrow stream', tableToIPC(table, 'stream')],
     ['as Parquet', new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize: 2 }))],
   ])('%s', async (_, content) => expect(await read(content)).toEqual([arms, sales]));
 
   test.each(['polars-lz4', 'polars-zstd', 'pandas'])('as %s compresses Arrow', async (name) => {
-    const content = readFileSync(new URL(`fixtures/${name}.base64`, import.meta.url), 'utf8');
-    expect(await read(Buffer.from(content, 'base64'))).toEqual([arms, sales]);
+    expect(await read(fixture(name))).toEqual([arms, sales]);
   });
 });
 
@@ -88,7 +88,11 @@ test.each<[string | Uint8Array, string]>([
   ['Title\nitem,net sales,day\na,1,2', 'no column "arm"; the columns are "item", "net sales", "day"'],
   ['x;y\na;1', 'the columns are "x", "y"'],
   ['arm,net sales,arm\na,1,b', 'columns 1 and 3 are both named "arm"'],
-  ['Title\narm,net sales\n\na,1\nb,n/a', 'row 5, column "net sales": "n/a" is not a number'],
+  ['Title\narm,net sales\n\na,1\nb,n/a', 'row 5, column "net sales": the value is missing'],
+  ['Title\narm,net sales\n\na,1\nb,few', 'row 5, column "net sales": "few" is not a number'],
+  ['arm net_sales x\na 1 2\nb  2', 'row 3 has 2 values but the header has 3'],
+  [tableToIPC(tableFromArrays({ arm: arms, 'net sales': sales }), 'stream').subarray(0, -12), 'may be damaged'],
+  [tableToIPC(tableFromArrays({ arm: arms, 'net sales': sales }), 'file').subarray(0, -12), 'may be damaged'],
   ['arm,net sales\na,\n', 'row 2, column "net sales": the value is missing'],
   ['arm,net sales\na,0x10\n', '"0x10" is not a number'],
   ['arm,net sales\na,1e999\n', 'is not a number within'],

@@ -2,7 +2,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import { SettingError } from '../../messages/errors.ts';
 import { defineEnvironment } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
-import { describeRewards, fileParameters, loadFile } from './file.ts';
+import { column, describeRewards, fileParameters, loadFiles } from './file.ts';
 import { dataKey, dataObserver, isResampled } from './resampling.ts';
 import { traceRewards } from './rewards.ts';
 
@@ -11,23 +11,38 @@ export default defineEnvironment({
   summary: "Resamples each arm's observed rewards, from a log or from a table of trials and successes",
   parameters: {
     ...fileParameters,
-    reward: parameter.text({ doc: 'The column of rewards, in a file with one row for each play', optional: true }),
-    trials: parameter.text({ doc: 'The column of trials, in a summary table', optional: true }),
-    successes: parameter.text({ doc: 'The column of successes, in a summary table', optional: true }),
+    arm: column({ doc: 'The column that names the arm', optional: true }),
+    reward: column({ doc: 'The column of rewards, in a file with one row for each play', optional: true }),
+    trials: column({ doc: 'The column of trials, in a summary table', optional: true }),
+    successes: column({ doc: 'The column of successes, in a summary table', optional: true }),
+    arms: parameter.oneOf(
+      [
+        parameter.choice(['all'], { doc: 'Every column but `period`' }),
+        parameter.list(column({ doc: 'A column' }), { doc: 'These columns', minLength: 1 }),
+      ],
+      { doc: 'The columns of rewards, in a file with one for each arm', optional: true },
+    ),
+    period: column({ doc: "A column such as the day; every arm's mean then weighs its values alike", optional: true }),
   },
   dataKey,
   observer: dataObserver,
   async load(settings, paths): Promise<Dataset> {
-    const { arm, reward, trials, successes } = settings;
-    if (reward !== undefined && trials === undefined && successes === undefined) {
+    const { arm, reward, trials, successes, arms, period } = settings;
+    const named = [arm, reward, trials, successes, arms].filter((name) => name !== undefined).length;
+    if (named === 1 && arms !== undefined) {
+      const { loadWide } = await import('../../data/log.ts');
+      return loadFiles(settings, paths, (input) => loadWide(input, arms, period));
+    }
+    if (named === 2 && arm !== undefined && reward !== undefined) {
       const { loadLog } = await import('../../data/log.ts');
-      return loadFile(settings, paths, (path, mark) => loadLog(path, { arm, reward }, mark));
+      return loadFiles(settings, paths, (input) => loadLog(input, { arm, reward, period }));
     }
-    if (reward === undefined && trials !== undefined && successes !== undefined) {
+    if (named === 3 && arm !== undefined && trials !== undefined && successes !== undefined) {
       const { loadSummary } = await import('../../data/summary.ts');
-      return loadFile(settings, paths, (path, mark) => loadSummary(path, { arm, trials, successes }, mark));
+      return loadFiles(settings, paths, (input) => loadSummary(input, { arm, trials, successes, period }));
     }
-    throw new SettingError('environment', 'name either the column `reward`, or the columns `trials` and `successes`');
+    const reason = 'name either the columns `arm` and `reward`, or `arm`, `trials` and `successes`, or only `arms`';
+    throw new SettingError('environment', reason);
   },
   describe: ({ parameters, data }) => ({
     ...describeRewards(data),

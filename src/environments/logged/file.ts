@@ -1,13 +1,26 @@
 import type { Dataset } from '../../data/dataset.ts';
-import type { Mark } from '../../data/numbers.ts';
+import type { Input } from '../../data/read.ts';
 import { InputError, SettingError } from '../../messages/errors.ts';
 import type { Resources } from '../../model/cell.ts';
 import type { Facts } from '../../model/environment.ts';
-import { parameter, type ValuesOf } from '../../model/parameters.ts';
+import { type FileRef, parameter, type ValuesOf } from '../../model/parameters.ts';
+
+/** A column's title or position. */
+export const column = <const Rules extends { doc: string; optional?: boolean }>(rules: Rules) =>
+  parameter.oneOf([parameter.text({ doc: 'Its title' }), parameter.integer({ doc: 'Its position, from 1' })], rules);
+
+const path = parameter.fileOrFolder({ doc: 'A file or a folder' });
 
 export const fileParameters = {
-  file: parameter.file({ doc: 'A CSV, Parquet or Arrow file' }),
-  arm: parameter.text({ doc: 'The column that names the arm' }),
+  file: parameter.fileOrFolder({ doc: 'A CSV, Parquet or Arrow file, or a folder of them', optional: true }),
+  files: parameter.oneOf([path, parameter.list(path, { doc: 'Files or folders', minLength: 1 })], {
+    doc: 'In place of `file`: several files, or a folder of them, read as one table',
+    optional: true,
+  }),
+  missing: parameter.choice(['skip', 'zero'], {
+    doc: 'What a blank reward or count means; without this, a blank is refused',
+    optional: true,
+  }),
   decimal: parameter.choice(['point', 'comma'], {
     doc: 'The decimal mark, for a file whose numbers do not show it',
     optional: true,
@@ -16,16 +29,28 @@ export const fileParameters = {
 
 const MARKS = { point: '.', comma: ',' } as const;
 
-/** Runs a loader on the file, and names the file in whatever it refuses. */
-export async function loadFile(
-  { file, decimal }: ValuesOf<typeof fileParameters>,
+/** Runs a loader on the files, and places whatever it refuses. */
+export async function loadFiles(
+  { file, files, missing, decimal }: ValuesOf<typeof fileParameters>,
   paths: Resources['paths'],
-  load: (path: string, mark?: Mark) => Promise<Dataset>,
+  load: (input: Input) => Promise<Dataset>,
 ): Promise<Dataset> {
+  const given = file ?? files;
+  if (!given || (file && files)) throw new SettingError('environment', 'needs either the key "file" or "files"');
+  const key = file ? 'environment.file' : 'environment.files';
+  const refs: FileRef[] = [given].flat(2);
+  const seen = new Set<string>();
+  for (const { path } of refs) {
+    if (seen.has(path)) throw new SettingError(key, `${path} is named twice, so its rows would count twice`);
+    seen.add(path);
+  }
+  const { fileOnDisk } = await import('../../data/disk.ts');
   try {
-    return await load(paths[file.hash], decimal && MARKS[decimal]);
+    const opened = refs.map(({ path, hash }) => fileOnDisk(path, paths[hash]));
+    return await load({ files: opened, missing, mark: decimal && MARKS[decimal] });
   } catch (error) {
-    throw error instanceof InputError ? new SettingError('environment.file', `${file.path}: ${error.message}`) : error;
+    if (!(error instanceof InputError)) throw error;
+    throw new SettingError(key, refs.length === 1 ? `${refs[0].path}: ${error.message}` : error.message);
   }
 }
 

@@ -1,13 +1,13 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { keptRows } from '../../data/draw.ts';
-import { matches } from '../../data/source.ts';
+import { matcher } from '../../data/header.ts';
 import { type Bool, floor, type Int, laneArray, logPositive } from '../../kernel/index.ts';
 import * as maths from '../../maths/elementary.ts';
 import { SettingError } from '../../messages/errors.ts';
 import { defineEnvironment } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
 import { dimensionOf, traceContexts } from './contexts.ts';
-import { describeRewards, fileParameters, loadFile } from './file.ts';
+import { column, describeRewards, fileParameters, loadFiles } from './file.ts';
 import { checkReplayable } from './replayable.ts';
 import { dataKey, dataObserver } from './resampling.ts';
 import { traceRewards } from './rewards.ts';
@@ -16,7 +16,7 @@ import type { DataSetup } from './rows.ts';
 const MAX_DIMENSION = 1000;
 
 const columnList = (doc: string) =>
-  parameter.list(parameter.text({ doc: 'The name of a column' }), { doc, optional: true, maxLength: MAX_DIMENSION });
+  parameter.list(column({ doc: 'A column' }), { doc, optional: true, maxLength: MAX_DIMENSION });
 
 /**
  * A replicate draws as many rows as the log has, with replacement. Those that rejection sampling would throw away are
@@ -43,8 +43,9 @@ export default defineEnvironment({
     'Li, Chu, Langford and Wang (2011), "Unbiased offline evaluation of contextual-bandit-based news article recommendation algorithms"',
   parameters: {
     ...fileParameters,
-    reward: parameter.text({ doc: 'The column of rewards' }),
-    propensity: parameter.text({
+    arm: column({ doc: 'The column that names the arm' }),
+    reward: column({ doc: 'The column of rewards' }),
+    propensity: column({
       doc: 'The column of probabilities with which the logged arms were chosen; needed unless the choice was uniform',
       optional: true,
     }),
@@ -55,13 +56,14 @@ export default defineEnvironment({
   observer: dataObserver,
   async load(settings, paths): Promise<Dataset> {
     const { loadLog } = await import('../../data/log.ts');
+    const matches = matcher([settings.arm, settings.reward].map(String));
     for (const key of ['features', 'categories'] as const) {
-      const known = settings[key]?.find((name) => matches([settings.arm, settings.reward], name).length > 0);
+      const known = settings[key]?.find((name) => matches(name).length > 0);
       if (known)
         throw new SettingError(`environment.${key}`, `"${known}" is not known before the choice; leave it out`);
     }
-    return loadFile(settings, paths, async (path, mark) =>
-      checkReplayable(await loadLog(path, settings, mark), settings.propensity),
+    return loadFiles(settings, paths, async (input) =>
+      checkReplayable(await loadLog(input, settings), settings.propensity),
     );
   },
   describe({ data }) {

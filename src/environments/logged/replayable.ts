@@ -1,6 +1,6 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { keptRows } from '../../data/draw.ts';
-import { quote } from '../../data/source.ts';
+import { type ColumnName, quote, quoteColumn } from '../../data/source.ts';
 import * as maths from '../../maths/elementary.ts';
 import { InputError } from '../../messages/errors.ts';
 
@@ -20,7 +20,7 @@ function unevenness({ rows, rowsOfArm }: Dataset): number {
 }
 
 /** Refuses a log on which replay would be biased, or too short to say anything. */
-export function checkReplayable(log: Dataset, propensity: string | undefined): Dataset {
+export function checkReplayable(log: Dataset, propensity: ColumnName | undefined): Dataset {
   const { arms, rows, rowsOfArm, weights } = log;
   if (!weights && unevenness(log) > PLAINLY_UNEVEN) {
     const [most, fewest] = [Math.max, Math.min].map((pick) => rowsOfArm.reduce((a, b) => pick(a, b)));
@@ -28,7 +28,7 @@ export function checkReplayable(log: Dataset, propensity: string | undefined): D
     const fix =
       propensity === undefined
         ? 'name the column of logging probabilities as `propensity`'
-        : `column ${quote(propensity)} gives every row the same probability, so check it`;
+        : `column ${quoteColumn(propensity)} gives every row the same probability, so check it`;
     throw new InputError(
       `the arms were plainly not chosen uniformly (of ${rows} rows, ${having(most)} and ${having(fewest)}), ` +
         `and replay would be biased; ${fix}`,
