@@ -7,17 +7,19 @@ import type { Batch, Bytes } from './source.ts';
 const MAX_ROW_LENGTH = 4_000_000;
 /** Small enough that a chunk's strings die young. */
 const CHUNK_BYTES = 2 ** 16;
-/** Compressed bytes are fed in this slowly, since they may grow a thousandfold. */
-const GZIP_BYTES = 2 ** 14;
+const READ_BYTES = 2 ** 22;
 
 async function* decode(bytes: Bytes, gzipped: boolean): AsyncGenerator<string> {
   let at = 0;
+  let unread = new Uint8Array(0);
   const stored = new ReadableStream<Uint8Array<ArrayBuffer>>({
     async pull(controller) {
-      const chunk = await bytes.read(at, at + (gzipped ? GZIP_BYTES : CHUNK_BYTES));
+      if (at === bytes.size) return controller.close();
+      if (unread.length === 0) unread = await bytes.read(at, at + READ_BYTES);
+      const chunk = unread.subarray(0, CHUNK_BYTES);
+      unread = unread.subarray(CHUNK_BYTES);
       at += chunk.length;
-      if (chunk.length > 0) controller.enqueue(chunk);
-      else controller.close();
+      controller.enqueue(chunk);
     },
   });
   yield* (gzipped ? stored.pipeThrough(new DecompressionStream('gzip')) : stored).pipeThrough(new TextDecoderStream());
@@ -34,27 +36,34 @@ async function headOf(chunks: AsyncIterable<string>): Promise<string> {
 
 /** Whole rows, a chunk at a time, with the number of rows before them. */
 async function* parseRows(chunks: AsyncIterable<string>, { delimiter, newline }: Dialect) {
-  const parse = (text: string, preview = 0) =>
-    Papa.parse<string[]>(text, { delimiter, newline, preview, fastMode: false });
   let before = 0;
   let rest = '';
   const fault = (row: number, what: string) =>
     new InputError(`row ${before + row + 1} ${what} a quotation mark that is not closed`);
 
   function takeRows(added: string) {
-    const text = (rest + added).replace(/^\uFEFF+/, '');
-    const end = text.lastIndexOf(newline) + 1;
-    const lines = protectQuotedNames(text.slice(0, end));
-    const { data, errors } = parse(lines);
-    const broken = errors.find(({ code }) => code !== 'MissingQuotes');
-    if (broken) throw fault(broken.row ?? 0, 'has');
-    // The last row is the nothing after the last line end, or has a line end within quotation marks and goes on.
-    data.pop();
-    const cursor = errors.length === 0 ? lines.length : data.length && parse(lines, data.length).meta.cursor;
-    rest = lines.slice(cursor) + text.slice(end);
-    if (rest.length > MAX_ROW_LENGTH) throw fault(data.length, `is longer than ${MAX_ROW_LENGTH} characters, or has`);
-    before += data.length;
-    return { rows: data, before: before - data.length };
+    // Papa would drop a byte-order mark, and count its cursor from after it.
+    const text = protectQuotedNames((rest + added).replace(/^\uFEFF+/, ''));
+    const parsed: string[][] = [];
+    let [start, end, broken] = [0, 0, Infinity];
+    Papa.parse<string[]>(text, {
+      delimiter,
+      newline,
+      fastMode: false,
+      step({ data, errors, meta }) {
+        if (errors.length > 0) broken = Math.min(broken, parsed.length);
+        parsed.push(data);
+        start = end;
+        end = meta.cursor;
+      },
+    });
+    // The last row goes on in the next chunk. Moving the others out lets them die young, which halves the time.
+    const rows = parsed.splice(0, parsed.length - 1);
+    rest = text.slice(start);
+    if (broken < rows.length) throw fault(broken, 'has');
+    if (rest.length > MAX_ROW_LENGTH) throw fault(rows.length, `is longer than ${MAX_ROW_LENGTH} characters, or has`);
+    before += rows.length;
+    return { rows, before: before - rows.length };
   }
 
   for await (const chunk of chunks) yield takeRows(chunk);
