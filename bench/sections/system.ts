@@ -11,13 +11,14 @@ const CLI = here('../dist/cli.js');
 const TWO_ADS = here('../examples/two-ads.yaml');
 const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28 });
 const secondsOf = async (...args: string[]) => (await secondsFor(() => node(...args)))[0];
+const infoIn = (out: string): RunInfo => JSON.parse(readFileSync(join(out, 'run.json'), 'utf8'));
 const megabytes = (run: RunInfo) => run.peakMemoryBytes / 1e6;
 
 /** A run through the command, into a new folder so that nothing is reused. `wall` includes the process's start. */
 async function run(spec: object | string, ...flags: string[]): Promise<RunInfo & { wall: number; out: string }> {
   const out = scratch();
   const wall = await secondsOf(CLI, 'run', typeof spec === 'string' ? spec : specFile(spec), '--out', out, ...flags);
-  return { ...JSON.parse(readFileSync(join(out, 'run.json'), 'utf8')), wall, out };
+  return { ...infoIn(out), wall, out };
 }
 
 async function median(measure: () => Promise<number>): Promise<number> {
@@ -30,7 +31,7 @@ const ucb = (replicates: number, rest: object = {}) => ({ ...workload('two-ads-u
 const sweep = (cells: number, replicates: number, rest: object = {}) =>
   ucb(replicates, { policies: [{ type: 'ucb', width: { from: 1, to: 3, points: cells } }], ...rest });
 const LONG = ucb(1e8);
-const [ONE, TWO] = ['--workers=1', '--workers=2'];
+const [ONE, TWO, FOUR] = ['--workers=1', '--workers=2', '--workers=4'];
 
 let longRun: ReturnType<typeof run> | undefined;
 const onTwoWorkers = () => (longRun ??= run(LONG, TWO));
@@ -94,6 +95,47 @@ const FIGURES: Record<string, () => Promise<Row[]>> = {
       rows.push([name, `${figure(megabytes(done))} MB, ${figure(done.wall)} s`, 'under 1,000 MB']);
     }
     return rows;
+  },
+  async rows() {
+    const rows: Row[] = [];
+    const traces = (count: number, horizon: number) => ucb(count, { horizon, keep: { traces: count } });
+    const everyRound = { horizon: 1e6, record: 'all' };
+    const specs = {
+      '1 trace of 1e7 rounds': traces(1, 1e7),
+      '10 traces of 1e6 rounds': traces(10, 1e6),
+      '1,000 traces of 1e4 rounds': traces(1000, 1e4),
+      '3,000 traces of 1e4 rounds': traces(3000, 1e4),
+      '10 traces of 1,000 rounds in each of 1,000 cells': sweep(1000, 16, { horizon: 1000, keep: { traces: 10 } }),
+      '`record: all` at horizon 1e6, 1,000 replicates': ucb(1000, everyRound),
+      '`record: all` at horizon 1e6, 10 cells': sweep(10, 16, everyRound),
+    };
+    for (const [name, spec] of Object.entries(specs)) {
+      const peaks = [];
+      for (const workers of [ONE, TWO, FOUR]) {
+        const done = await run(spec, workers);
+        rmSync(done.out, { recursive: true });
+        peaks.push(figure(megabytes(done)));
+      }
+      rows.push([`${name}, on 1, 2 and 4 workers`, `${peaks.join(', ')} MB`, 'under 600 MB']);
+    }
+    return rows;
+  },
+  async 'rows-in-shards'() {
+    const spec = specFile(ucb(128, { horizon: 1e6, record: 'all', keep: { traces: 10 } }));
+    const shards = [await run(spec, FOUR, '--shard=1/2'), await run(spec, FOUR, '--shard=2/2')];
+    const out = scratch();
+    await node(CLI, 'merge', ...shards.map((shard) => shard.out), '--out', out);
+    const merged = infoIn(out);
+    await node(CLI, 'run', spec, '--out', out, FOUR);
+    const peaks = [Math.max(...shards.map(megabytes)), megabytes(merged), megabytes(infoIn(out))].map(figure);
+    for (const folder of [out, ...shards.map((shard) => shard.out)]) rmSync(folder, { recursive: true });
+    return [
+      [
+        '10 traces and `record: all` at horizon 1e6: a shard, the merge, resuming',
+        `${peaks.join(', ')} MB`,
+        'under 600 MB',
+      ],
+    ];
   },
   async queue() {
     const program = findTool('server');

@@ -10,7 +10,8 @@ export interface RowTables<Table = Columns> {
 
 /**
  * Takes a long table a page at a time while a block runs, so that no thread holds all of it. The last page is in the
- * block's result. Without a sink, that result has whole traces, and only the last page of the curves.
+ * block's result, whose traces last until the next block. Without a sink, that result has whole traces of its own, and
+ * only the last page of the curves.
  */
 export interface PageSink {
   /** Some rounds of one trace, in order. The columns are valid only during the call. */

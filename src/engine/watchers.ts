@@ -54,9 +54,19 @@ export function scoreWatcher({ facts }: Opened, { accounts }: Simulation, tally:
   };
 }
 
+let spare = new Float64Array(0);
+
+/** The same memory each time. Dropped blocks of rows would pile up in every thread before they were collected. */
+function reusedZeros(size: number): Float64Array {
+  if (spare.length < size) spare = new Float64Array(size);
+  return spare.subarray(0, size).fill(0);
+}
+
 /** Rows that are never filled are left out: their `replicate` is 0, and it counts from 1. */
-function emptyRows(types: ColumnTypes, length: number) {
-  const columns = Object.fromEntries(Object.keys(types).map((name) => [name, new Float64Array(length)]));
+function emptyRows(types: ColumnTypes, length: number, zeros = (size: number): Float64Array => new Float64Array(size)) {
+  const names = Object.keys(types);
+  const all = zeros(names.length * length);
+  const columns = Object.fromEntries(names.map((name, i) => [name, all.subarray(i * length, (i + 1) * length)]));
   const filled = (): Columns => {
     if (!columns.replicate.includes(0)) return columns;
     const kept = (column: Float64Array) => column.filter((_, row) => columns.replicate[row] > 0);
@@ -90,7 +100,7 @@ export function traceRows(
   sink?: PageSink,
 ) {
   const length = sink && count === 1 ? Math.min(horizon, PAGE_ROWS) : horizon;
-  const { columns, filled } = emptyRows(TRACE_COLUMNS, count * length);
+  const { columns, filled } = emptyRows(TRACE_COLUMNS, count * length, sink && reusedZeros);
   return {
     wanted: (tile: Tile) => tile.first < first + count,
     look(tile: Tile, round: number) {
