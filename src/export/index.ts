@@ -2,11 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../messages/errors.ts';
 import { suggest } from '../messages/suggest.ts';
+import { noteDerived } from '../results/derived.ts';
 import { replaceFile, requireFolder } from '../results/files.ts';
-import { TABLES, type TableName } from '../results/format.ts';
+import { type EXPORT_FORMATS, TABLES, type TableName } from '../results/format.ts';
 import { writableFolder } from './folder.ts';
 
-const ENCODERS = { parquet: () => import('./parquet.ts'), csv: () => import('./csv.ts') };
+const ENCODERS = { parquet: () => import('./parquet.ts'), csv: () => import('./csv.ts') } satisfies Record<
+  (typeof EXPORT_FORMATS)[number],
+  unknown
+>;
 
 export interface ExportOptions {
   /** Parquet by default. */
@@ -48,6 +52,7 @@ export async function exportResults(directory: string, options: ExportOptions = 
     const table = await openTable(directory, name);
     if (!table) throw new InputError(`${tablePath(directory, name)} was removed during the export`);
     await replaceFile(path, until<string | Uint8Array>(signal, encode(table))).finally(table.close);
+    await noteDerived(directory, [path]);
   }
   return [...targets.values()];
 }

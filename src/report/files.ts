@@ -1,10 +1,14 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { renderAsync } from '@resvg/resvg-js';
 import { parseHTML } from 'linkedom';
+import { parse } from 'yaml';
 import { makeFolder } from '../host/make-folder.ts';
 import { InputError } from '../messages/errors.ts';
+import { noteDerived } from '../results/derived.ts';
 import { replaceFile } from '../results/files.ts';
+import { openTable } from '../results/read.ts';
 import type { Digest } from './digest/types.ts';
 import type { Figure } from './draw/figure.ts';
 import { standalone } from './draw/layout.ts';
@@ -38,6 +42,14 @@ async function writeFigure(figure: Figure, document: Document, folder: string): 
   return paths;
 }
 
+/** The folder of the digest's own results, if `folder` is that or lies inside it. */
+async function resultsAround(folder: string, digest: Digest): Promise<string | undefined> {
+  const summary = await openTable(folder, 'summary').catch(() => undefined);
+  await summary?.close();
+  if (summary && isDeepStrictEqual(summary.metadata.spec, parse(digest.spec))) return folder;
+  return dirname(folder) === folder ? undefined : resultsAround(dirname(folder), digest);
+}
+
 export async function writeFigures(digest: Digest, folder: string): Promise<string[]> {
   try {
     makeFolder(folder);
@@ -51,5 +63,8 @@ export async function writeFigures(digest: Digest, folder: string): Promise<stri
   const paths = await Promise.all(figures.map((figure) => writeFigure(figure, document, folder)));
   const captions = join(folder, 'figure-captions.txt');
   await replaceFile(captions, figures.map(({ name, title, caption }) => `${name}\n${title}\n${caption}\n`).join('\n'));
-  return [...paths.flat(), captions];
+  const written = [...paths.flat(), captions];
+  const results = await resultsAround(resolve(folder), digest);
+  if (results) await noteDerived(results, written);
+  return written;
 }

@@ -82,7 +82,7 @@ export interface Destination {
 export async function executeToFolder(run: Run, { out, overwrite, shard, source }: Destination): Promise<RunInfo> {
   const { study, signal, onMessage } = run;
   const jobs = await planJobs(study, signal);
-  return inFolder(out, { study, shard, overwrite, signal }, async (folder) => {
+  return inFolder(out, { study, shard, overwrite, signal, onMessage }, async (folder) => {
     const { damaged } = await folder.checkpoint.restore(jobs, signal);
     if (damaged) onMessage?.(`Part of the checkpoint in ${out} is damaged; that work will be done again.`);
     const finished = jobs.byCell.filter((job) => job.outcome !== undefined).length;

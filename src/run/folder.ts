@@ -4,10 +4,12 @@ import { getSystemErrorMap, promisify } from 'node:util';
 import { makeFolder } from '../host/make-folder.ts';
 import { InputError, RunError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
-import { replaceFile, textIfAny, writeAll } from '../results/files.ts';
+import { hashIfAny, mayHoldDerived, removeDerived } from '../results/derived.ts';
+import { replaceFile, writeAll } from '../results/files.ts';
 import { RUN_TABLES, type RunInfo, type RunTableName } from '../results/format.ts';
 import type { Sink } from '../results/writer.ts';
 import { Checkpoint, JOURNALS } from './checkpoint.ts';
+import { listed } from './listed.ts';
 import { acquireLock, type Lock } from './lock.ts';
 import { CHECKPOINT, type Manifest, readManifest, studyId, writeManifest } from './manifest.ts';
 import type { Shard } from './shards.ts';
@@ -19,6 +21,7 @@ export interface Claim {
   shard?: Shard;
   overwrite?: boolean;
   signal?: AbortSignal;
+  onMessage?(text: string): void;
 }
 
 /** The cause of a failed file operation, in words; undefined for any other error. */
@@ -55,9 +58,17 @@ export class Folder {
   private readonly lock: Lock;
   private readonly manifest: Manifest;
   private readonly replacing: boolean;
+  private readonly onMessage: Claim['onMessage'];
   private readonly drafts = new Map<RunTableName, number>();
 
-  private constructor(directory: string, lock: Lock, manifest: Manifest, replacing: boolean) {
+  private constructor(
+    directory: string,
+    lock: Lock,
+    manifest: Manifest,
+    replacing: boolean,
+    onMessage: Claim['onMessage'],
+  ) {
+    this.onMessage = onMessage;
     this.directory = directory;
     this.lock = lock;
     this.manifest = manifest;
@@ -65,7 +76,7 @@ export class Folder {
     this.checkpoint = new Checkpoint(join(directory, CHECKPOINT), lock.check);
   }
 
-  static async claim(directory: string, { study, shard, overwrite, signal }: Claim): Promise<Folder> {
+  static async claim(directory: string, { study, shard, overwrite, signal, onMessage }: Claim): Promise<Folder> {
     if (!directory) throw new InputError('out: expected the name of a folder');
     const inner = join(directory, CHECKPOINT);
     const manifest: Manifest = { engine: ENGINE, study: studyId(study), name: study.name, shard };
@@ -98,7 +109,7 @@ export class Folder {
       }
       await writeManifest(directory, manifest);
       clearSpools(inner);
-      return new Folder(directory, lock, manifest, replacing);
+      return new Folder(directory, lock, manifest, replacing, onMessage);
     } catch (error) {
       lock?.release();
       const cause = systemCause(error);
@@ -114,7 +125,7 @@ export class Folder {
     return (bytes) => writeAll(descriptor, bytes);
   }
 
-  /** Moves the drafts in, `summary` last, and removes what an earlier study left. */
+  /** Moves the drafts in, `summary` last, and removes what was made from the tables that they replace. */
   async publish(info: RunInfo, source?: Manifest['source']): Promise<void> {
     const infoDraft = join(this.directory, CHECKPOINT, 'run.json.draft');
     await Promise.all([
@@ -122,9 +133,8 @@ export class Folder {
       replaceFile(infoDraft, `${JSON.stringify(info, null, 2)}\n`),
     ]);
     this.lock.check();
-    const report = join(this.directory, 'report.html');
-    if (this.replacing && textIfAny(report).slice(0, 1024).includes('name="generator" content="manyarms'))
-      rmSync(report);
+    if (mayHoldDerived(this.directory) && (await this.changesTables())) await this.removeOutdated();
+    if (this.replacing) await this.removeOtherThroughput();
     for (const name of RUN_TABLES) {
       const path = join(this.directory, `${name}.arrow`);
       if (this.drafts.has(name)) renameSync(this.draftPath(name), path);
@@ -151,6 +161,34 @@ export class Folder {
       clearSpools(this.checkpoint.directory);
     }
     this.lock.release();
+  }
+
+  private async changesTables(): Promise<boolean> {
+    if (this.replacing) return true;
+    for (const name of this.drafts.keys()) {
+      const held = await hashIfAny(join(this.directory, `${name}.arrow`));
+      if (held !== (await hashIfAny(this.draftPath(name)))) return true;
+    }
+    return false;
+  }
+
+  private async removeOutdated(): Promise<void> {
+    const { removed, kept } = await removeDerived(this.directory);
+    if (removed.length) this.onMessage?.(`Removed what was made from the earlier tables: ${listed(removed, 5)}.`);
+    if (kept.length) {
+      this.onMessage?.(
+        `Left as they are, since they may be your own work, though they are not from this run: ${listed(kept, 5)}.`,
+      );
+    }
+  }
+
+  private async removeOtherThroughput(): Promise<void> {
+    const { openTable, tablePath } = await import('../results/read.ts');
+    const table = await openTable(this.directory, 'throughput').catch(() => undefined);
+    await table?.close();
+    if (table && studyId(table.metadata, table.metadata.version) !== this.manifest.study) {
+      rmSync(tablePath(this.directory, 'throughput'));
+    }
   }
 
   private draftPath(name: RunTableName): string {

@@ -10,6 +10,7 @@ import { type Checkpoint, JOURNALS } from './checkpoint.ts';
 import { execute, inFolder, type Watchers } from './execute.ts';
 import { planJobs } from './job.ts';
 import { Journal } from './journal.ts';
+import { listed } from './listed.ts';
 import { CHECKPOINT, type Manifest, readManifest, studyId } from './manifest.ts';
 import { shardsLacking } from './shards.ts';
 import type { Executor } from './task.ts';
@@ -31,9 +32,6 @@ const NO_WORKERS: Executor = {
   run: () => Promise.reject(new Error('A merge has nothing to run')),
   close: async () => {},
 };
-
-const list = (items: unknown[]) =>
-  items.slice(0, 20).join(', ') + (items.length > 20 ? ` and ${items.length - 20} more` : '');
 
 function openShard(folder: string): Finished {
   requireFolder(folder);
@@ -67,7 +65,7 @@ function checkShards(folders: readonly string[]): Finished[] {
     ordered[shard.index - 1] = one;
   }
   const missing = ordered.flatMap((shard, at) => (shard ? [] : [`${at + 1}/${of}`]));
-  if (missing.length) throw new InputError(`Missing ${missing.length > 1 ? 'shards' : 'shard'} ${list(missing)}`);
+  if (missing.length) throw new InputError(`Missing ${missing.length > 1 ? 'shards' : 'shard'} ${listed(missing)}`);
   return ordered as Finished[];
 }
 
@@ -108,21 +106,21 @@ async function copyRecords(folder: string, into: Checkpoint, signal?: AbortSigna
 /** Joins the folders of a study's shards into the results that one run would have written. */
 export async function mergeShards(folders: readonly string[], options: MergeOptions): Promise<RunInfo> {
   const started = performance.now();
-  const { out, overwrite, signal } = options;
+  const { out, overwrite, signal, onMessage } = options;
   const shards = checkShards(folders);
   if (existsSync(out) && folders.some((folder) => realpathSync(folder) === realpathSync(out))) {
     throw new InputError(`${out} is one of the shards; merge into a folder of its own`);
   }
   const study = await reopenStudy(shards[0], options.directory);
   const jobs = await planJobs(study, signal);
-  return inFolder(out, { study, overwrite, signal }, async (folder) => {
+  return inFolder(out, { study, overwrite, signal, onMessage }, async (folder) => {
     for (const shard of shards) await copyRecords(shard.folder, folder.checkpoint, signal);
     await folder.checkpoint.restore(jobs, signal);
     const lacking = shardsLacking(jobs, shards.length).map(
       (index) => `${shards[index - 1].folder} (${index}/${shards.length})`,
     );
     if (lacking.length)
-      throw new InputError(`Work is damaged or missing in ${list(lacking)}; run the same shard again to repair it`);
+      throw new InputError(`Work is damaged or missing in ${listed(lacking)}; run the same shard again to repair it`);
     const info = await execute({ ...options, study, started, executor: NO_WORKERS }, jobs, folder, (name) =>
       folder.draft(name),
     );
