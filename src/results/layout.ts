@@ -34,9 +34,20 @@ export function layOut({ axes, replicates }: Study, plans: readonly Plan[]): Lay
   if (typeof replicates !== 'number') tables.summary = { ...tables.summary, hit_max: 'boolean' };
   if (tables.summary?.reward_per_round_data_se) tables.comparisons = { ...COMPARISONS, difference_data_se: 'number' };
 
+  return { tables, axes: renameClashes(axes, Object.values(tables).flatMap(Object.keys)) };
+}
+
+/** Renames the axes that would hide one of these columns. DuckDB, for one, ignores the case of letters in a name. */
+export function renameClashes(axes: readonly Axis[], columns: readonly string[]): Axis[] {
+  const own = new Set(['cell', 'policy', 'environment', ...columns].map((name) => name.toLowerCase()));
   // A swept horizon is the summary's own column; any other clash is between different things.
-  const taken = new Set(Object.values(tables).flatMap(Object.keys));
-  taken.delete('horizon');
-  for (const name of ['cell', 'policy', 'environment']) taken.add(name);
-  return { tables, axes: axes.map((axis) => (taken.has(axis.name) ? { ...axis, name: `swept_${axis.name}` } : axis)) };
+  own.delete('horizon');
+  const taken = new Set([...own, ...axes.map(({ name }) => name.toLowerCase())]);
+  return axes.map((axis) => {
+    if (!own.has(axis.name.toLowerCase())) return axis;
+    let name = `swept_${axis.name}`;
+    while (taken.has(name.toLowerCase())) name += '_';
+    taken.add(name.toLowerCase());
+    return { ...axis, name };
+  });
 }

@@ -12,6 +12,7 @@ import {
 import { InputError } from '../messages/errors.ts';
 import { requireFolder } from './files.ts';
 import { decodeMetadata, identityOf, type Metadata, type RunInfo, TABLES, type TableName } from './format.ts';
+import { withUnknownsAsNaN } from './unknowns.ts';
 
 export interface Results extends Metadata {
   curves: Table;
@@ -77,13 +78,13 @@ export async function readTable(directory: string, name: TableName): Promise<Tab
   try {
     const batches: RecordBatch[] = [];
     for await (const batch of table.batches()) batches.push(batch);
-    return new Table(table.schema, batches);
+    return withUnknownsAsNaN(new Table(table.schema, batches));
   } finally {
     await table.close();
   }
 }
 
-export const tableFrom = (bytes: Uint8Array): Table => tableFromIPC(bytes);
+export const tableFrom = (bytes: Uint8Array): Table => withUnknownsAsNaN(tableFromIPC(bytes));
 
 export async function readRunInfo(directory: string): Promise<RunInfo | undefined> {
   try {

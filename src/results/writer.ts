@@ -13,6 +13,7 @@ import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
 import { BATCH_ROWS, type ColumnBuffer, cellColumn, valueColumn } from './columns.ts';
 import { encodeMetadata, FORMAT, type TableTypes } from './format.ts';
+import { renameClashes } from './layout.ts';
 
 export type TableStudy = Pick<Study, 'spec' | 'files' | 'axes' | 'cells'>;
 
@@ -32,7 +33,11 @@ class DirectQueue extends AsyncByteQueue {
   }
 }
 
-/** Arrow's own file writer leaves out the opening schema, which the format asks for and sequential readers need. */
+/**
+ * Arrow's own file writer leaves out the opening schema, which the format asks for and sequential readers need. No
+ * public call adds it: bytes slipped into the sink would put the footer's offsets out, and the footer's encoder is not
+ * exported. So this overrides a protected method, and a test reads a file as a stream to show that it still works.
+ */
 class FileWriter extends RecordBatchFileWriter {
   protected override _writeSchema(schema: Schema) {
     super._writeSchema(schema);
@@ -115,7 +120,8 @@ function rowCount(table: Columns): number {
 /** The bytes of a whole Arrow file with one row for each cell, such as `throughput.arrow`. */
 export function encodeCellTable(study: TableStudy, types: TableTypes, table: Columns): Uint8Array {
   const chunks: Uint8Array[] = [];
-  const writer = new TableWriter(study, types, (bytes) => chunks.push(Buffer.from(bytes)));
+  const named = { ...study, axes: renameClashes(study.axes, Object.keys(types)) };
+  const writer = new TableWriter(named, types, (bytes) => chunks.push(Buffer.from(bytes)));
   for (let cell = 0; cell < study.cells.length; cell++) writer.append(cell, table, cell, cell + 1);
   writer.finish();
   return Buffer.concat(chunks);

@@ -70,11 +70,12 @@ function columnNames(keys: Path[]): string[] {
   // Some readers of the results ignore letter case.
   const uses = new Map<string, number>();
   for (const name of endings.flat()) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
-  const taken = new Set(NAMING_COLUMNS);
+  const taken = new Set([...NAMING_COLUMNS, 'horizon']);
   return endings.map((names, index) => {
     const isVar = keys[index][0] === 'vars';
+    if (keys[index][0] === 'horizon') return 'horizon';
     const isFree = (name: string) => !taken.has(name.toLowerCase());
-    const fits = (name: string) => (isVar ? name !== 'horizon' : uses.get(name.toLowerCase()) === 1) && isFree(name);
+    const fits = (name: string) => (isVar || uses.get(name.toLowerCase()) === 1) && isFree(name);
     let name = names.find(fits) ?? names[names.length - 1];
     while (!isFree(name)) name += '_';
     taken.add(name.toLowerCase());

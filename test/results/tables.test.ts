@@ -72,6 +72,11 @@ test('the bytes do not depend on how rows arrive', () => {
   );
 });
 
+test('after its opening mark, a file is a stream that starts with the schema', () => {
+  const file = write((writer) => writer.append(0, { x: Float64Array.of(1, 2) }));
+  expect([...tableFromIPC(new Uint8Array(file.subarray(8))).getChild('x')]).toEqual([1, 2]);
+});
+
 // Written once by version 0.1.0 and never to be written again: users hold files like these.
 const stored = join(root, 'test/results/format-1');
 
