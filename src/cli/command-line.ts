@@ -11,8 +11,10 @@ export function commandLine(args = process.argv.slice(2)): string {
 }
 
 /** A check for yargs, which would turn a repeated flag into a list. */
-export const givenOnce = (flags: object) => (argv: Record<string, unknown>) => {
-  const repeated = Object.keys(flags).find((name) => Array.isArray(argv[name]));
-  if (repeated) throw new InputError(`--${repeated} is given more than once`);
-  return true;
-};
+export const givenOnce =
+  (...names: string[]) =>
+  (argv: Record<string, unknown>) => {
+    const repeated = names.find((name) => Array.isArray(argv[name]));
+    if (repeated) throw new InputError(`--${repeated} is given more than once`);
+    return true;
+  };

@@ -13,6 +13,8 @@ export async function dispatch(args: string[]): Promise<void> {
   await yargs(args)
     .scriptName('manyarms')
     .locale('en')
+    // Otherwise --no-seed would give false, and --seed.x an object, where a command expects text.
+    .parserConfiguration({ 'boolean-negation': false, 'dot-notation': false })
     .version(version)
     .alias('help', 'h')
     .command(modules.map((module) => module.default))

@@ -23,6 +23,8 @@ async function main(args: string[]): Promise<void> {
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') process.exitCode = reportFailure(error);
 });
+// Under `2>&1` the same befalls messages, and there is then nowhere to say so.
+process.stderr.on('error', () => {});
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   process.exitCode = reportFailure(error);

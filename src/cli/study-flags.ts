@@ -1,4 +1,4 @@
-import type { Options } from 'yargs';
+import type { Argv, Options } from 'yargs';
 import { InputError } from '../messages/errors.ts';
 import type { LoadOptions, Spec } from '../study/types.ts';
 
@@ -15,6 +15,12 @@ export const studyFlags = {
   policy: flag("A type or module and its parameters, such as 'etc trials=5..40:5'; repeat it for more"),
   set: flag('Any other key, such as feedback.batch=10; repeat it for more'),
 };
+
+/** Adds a command's spec argument. Without `nargs`, yargs takes a lone dash for an empty value. */
+export const withSpec = (yargs: Argv) =>
+  yargs
+    .positional('spec', { type: 'string', describe: 'A study in YAML or JSON; - reads standard input' })
+    .nargs('spec', 1);
 
 type Arguments = { spec?: string } & { [Flag in keyof typeof studyFlags]?: string | string[] };
 

@@ -1,26 +1,37 @@
 import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { addAbortSignal } from 'node:stream';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { InputError } from '../messages/errors.ts';
 import { whyUnreadable } from './files.ts';
 import { grouped, MAX_DEPTH, MAX_SPEC_BYTES, MAX_VALUES } from './limits.ts';
+import { STANDARD_INPUT } from './name.ts';
 import { NO_BREAK_SPACE, type Path, SpecError } from './place.ts';
+import { Spelled, type Spellings } from './spellings.ts';
 
 const MAX_ALIASES = 10_000;
 
 export interface Source {
+  /** For `plainCopy`: it may hold `Spelled` values. */
   value: unknown;
   /** `file:line:column` of a path, or of as much of it as is written. */
   locate(path: Path): string;
 }
 
-export async function readSource(file: string): Promise<Source> {
+export async function readSource(path: string, signal?: AbortSignal): Promise<Source> {
+  const file = path === STANDARD_INPUT ? '<stdin>' : path;
   let text: string;
   try {
-    const bytes = await buffer(createReadStream(file, { end: MAX_SPEC_BYTES }));
-    if (bytes.length > MAX_SPEC_BYTES) throw new Error(`a spec may have at most ${MAX_SPEC_BYTES / 2 ** 20} MB`);
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of signal ? addAbortSignal(signal, stream) : stream) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_SPEC_BYTES) throw new Error(`a spec may have at most ${MAX_SPEC_BYTES / 2 ** 20} MB`);
+    }
+    text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
   } catch (error) {
+    signal?.throwIfAborted();
     throw new InputError(`${file}: ${whyUnreadable(error)}`);
   }
   return parseSource(text.replace(/\r\n?/g, '\n'), file);
@@ -48,6 +59,13 @@ export function parseSource(text: string, name: string): Source {
     throw new InputError(`${position(problem.pos[0])}: ${reason}`);
   }
   try {
+    visit(document, {
+      Scalar(role, node) {
+        const { value, source } = node;
+        if (role === 'key' || (typeof value !== 'number' && typeof value !== 'boolean')) return;
+        if (source !== undefined && source !== String(value)) node.value = new Spelled(value, source);
+      },
+    });
     const value = document.toJS({ maxAliasCount: MAX_ALIASES });
     return { value, locate: (path) => position(offsetOf(document, path)) };
   } catch (error) {
@@ -73,9 +91,9 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 /** A copy of a spec as plain data of bounded size and depth, whether it came from a file or from a program. */
-export function plainCopy(spec: unknown): unknown {
+export function plainCopy(spec: unknown, spellings: Spellings, start: Path = []): unknown {
   let values = 0;
-  const path: (string | number)[] = [];
+  const path = [...start];
 
   function child(step: string | number, value: unknown): unknown {
     if (path.push(step) > MAX_DEPTH) throw new SpecError(path.slice(0, 1), `more than ${MAX_DEPTH} levels of nesting`);
@@ -86,6 +104,10 @@ export function plainCopy(spec: unknown): unknown {
 
   function copy(value: unknown): unknown {
     if (++values > MAX_VALUES) throw new SpecError(path.slice(0, 1), `more than ${grouped(MAX_VALUES)} values`);
+    if (value instanceof Spelled) {
+      spellings.set(path, value.text);
+      return value.value;
+    }
     if (typeof value === 'bigint') return Number(value);
     if (typeof value === 'function' || typeof value === 'symbol') {
       throw new SpecError([...path], `a spec is plain data, and cannot hold a ${typeof value}`);

@@ -1,4 +1,4 @@
-import { dirname, parse, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { InputError } from '../messages/errors.ts';
 import { stopping } from '../model/settings.ts';
 import type { Study } from '../model/study.ts';
@@ -9,9 +9,10 @@ import { type Conditions, checkGrid, expand } from './expand.ts';
 import { Files } from './files.ts';
 import { type Grid, mappings } from './grid.ts';
 import * as keys from './keys.ts';
-import { isUnder, override } from './overrides.ts';
+import { defaultName } from './name.ts';
+import { isUnder, override, pathOf } from './overrides.ts';
 import { isMapping, type Mapping, rejectUnknownKeys, SpecError, shown } from './place.ts';
-import { Reader } from './reader.ts';
+import { SpellingReader, Spellings } from './spellings.ts';
 import type { LoadOptions, Spec } from './types.ts';
 import { Vars } from './vars.ts';
 
@@ -20,18 +21,23 @@ const KNOWN_KEYS = [...Object.keys(keys.studyKeys), 'environment', 'policies', '
 export async function load(spec: string | Spec, options: LoadOptions = {}): Promise<Study> {
   const isFile = typeof spec === 'string';
   const { overrides = {}, directory = isFile ? dirname(spec) : '.', signal } = options;
-  const source = isFile ? await readSource(spec) : undefined;
+  const source = isFile ? await readSource(spec, signal) : undefined;
   try {
-    const given = plainCopy(source ? source.value : spec);
+    const spellings = new Spellings();
+    const given = plainCopy(source ? source.value : spec, spellings);
     if (!isMapping(given)) {
       throw new SpecError(
         [],
         `a study is a mapping with horizon, replicates, environment and policies, not ${shown(given)}`,
       );
     }
-    for (const [key, value] of Object.entries(plainCopy(overrides) as Mapping)) override(given, key, value);
-    const study = await readStudy(given, resolve(directory), signal);
-    return { name: options.name ?? (isFile ? parse(spec).name : 'study'), ...study };
+    for (const [key, value] of Object.entries(overrides)) {
+      if (value === undefined) continue;
+      spellings.forget(pathOf(key));
+      override(given, key, plainCopy(value, spellings, pathOf(key)));
+    }
+    const study = await readStudy(given, spellings, resolve(directory), signal);
+    return { name: options.name ?? defaultName(spec), ...study };
   } catch (error) {
     if (!(error instanceof SpecError)) throw error;
     const isInFile = source && !Object.keys(overrides).some((key) => isUnder(error.path, key));
@@ -40,10 +46,15 @@ export async function load(spec: string | Spec, options: LoadOptions = {}): Prom
   }
 }
 
-async function readStudy(given: Mapping, directory: string, signal?: AbortSignal): Promise<Omit<Study, 'name'>> {
+async function readStudy(
+  given: Mapping,
+  spellings: Spellings,
+  directory: string,
+  signal?: AbortSignal,
+): Promise<Omit<Study, 'name'>> {
   rejectUnknownKeys(given, KNOWN_KEYS, []);
   const files = new Files(directory, signal);
-  const reader = new Reader(files);
+  const reader = new SpellingReader(files, spellings);
   const vars = new Vars(given.vars ?? {}, reader);
   const compile = vars.compiler();
 

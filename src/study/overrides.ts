@@ -1,6 +1,7 @@
 import { isMapping, type Mapping, type Path, SpecError, shown } from './place.ts';
 
-const pathOf = (key: string): Path => key.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) - 1 : step));
+export const pathOf = (key: string): Path =>
+  key.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) - 1 : step));
 
 export const isUnder = (path: Path, key: string) => pathOf(key).every((step, depth) => step === path[depth]);
 

@@ -1,10 +1,12 @@
-import { join, parse } from 'node:path';
+import { join } from 'node:path';
 import type { Table } from 'apache-arrow';
 import type { CommandModule, InferredOptionTypes } from 'yargs';
 import { decodeMetadata } from '../../results/format.ts';
+import { defaultName } from '../../study/name.ts';
 import { benchmark } from '../../throughput/index.ts';
+import { givenOnce } from '../command-line.ts';
 import { interruption } from '../interruption.ts';
-import { studyFlags, studyFromArguments } from '../study-flags.ts';
+import { studyFlags, studyFromArguments, withSpec } from '../study-flags.ts';
 import { formatTable } from '../table.ts';
 import { formatCount, plural } from '../units.ts';
 
@@ -23,7 +25,6 @@ const flags = {
   seconds: number('The least length of one timing', '0.1'),
   overwrite: { type: 'boolean', describe: 'Write even into the folder of a different study' },
   json: { type: 'boolean', describe: 'Print the table as JSON' },
-  ...studyFlags,
 } as const;
 
 function describeThroughput(table: Table): string {
@@ -45,11 +46,15 @@ function describeThroughput(table: Table): string {
 export default {
   command: 'bench [spec]',
   describe: 'Measure the rounds a second of each cell',
-  builder: (yargs) => yargs.positional('spec', { type: 'string', describe: 'A YAML or JSON file' }).options(flags),
+  builder: (yargs) =>
+    withSpec(yargs)
+      .options(flags)
+      .options(studyFlags)
+      .check(givenOnce(...Object.keys(flags), 'spec')),
   async handler(argv) {
     const { spec, options } = await studyFromArguments(argv);
     const { workers, repeats, seconds, overwrite, json } = argv;
-    const out = argv.out ?? join('results', typeof spec === 'string' ? parse(spec).name : 'study');
+    const out = argv.out ?? join('results', defaultName(spec));
     const status = (text: string) => process.stderr.isTTY && process.stderr.write(`\r${text}\x1b[K`);
     const table = await benchmark(spec, {
       ...options,
@@ -64,4 +69,4 @@ export default {
     console.log(json ? JSON.stringify(table.toArray()) : describeThroughput(table));
     console.error(`Timed on ${plural(table.get(0)?.workers, 'worker')}; saved as ${join(out, 'throughput.arrow')}`);
   },
-} satisfies CommandModule<object, InferredOptionTypes<typeof flags> & { spec?: string }>;
+} satisfies CommandModule<object, InferredOptionTypes<typeof flags & typeof studyFlags> & { spec?: string }>;

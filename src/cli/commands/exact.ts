@@ -2,7 +2,8 @@ import { Readable } from 'node:stream';
 import type { CommandModule, InferredOptionTypes, Options } from 'yargs';
 import type { EtcRegret, ExactCase } from '../../index.ts';
 import { InputError } from '../../messages/errors.ts';
-import { studyFlags, studyFromArguments } from '../study-flags.ts';
+import { givenOnce } from '../command-line.ts';
+import { studyFlags, studyFromArguments, withSpec } from '../study-flags.ts';
 import { formatTable } from '../table.ts';
 
 const { horizon, environment, means, sd, set } = studyFlags;
@@ -21,10 +22,7 @@ export default {
   command: 'exact [spec]',
   describe: 'Give the exact regret of explore-then-commit, and its best number of trials',
   builder: (yargs) =>
-    yargs
-      .positional('spec', { type: 'string', describe: 'A study in YAML or JSON' })
-      .options(flags)
-      .example('$0 exact --means 6,5 --horizon 100', ''),
+    withSpec(yargs).options(flags).check(givenOnce('spec', 'order')).example('$0 exact --means 6,5 --horizon 100', ''),
   async handler(argv) {
     const policy = argv.trials === undefined ? undefined : `etc trials=${argv.trials}`;
     const { spec, options } = await studyFromArguments({ ...argv, policy }, { policies: ['uniform'] });

@@ -1,14 +1,18 @@
 import type { Argv, CommandModule } from 'yargs';
 import { type ExportOptions, exportResults } from '../../export/index.ts';
+import { givenOnce } from '../command-line.ts';
 import { interruption } from '../interruption.ts';
 
 const builder = (yargs: Argv) =>
-  yargs.positional('directory', { type: 'string', demandOption: true, describe: 'A folder of results' }).options({
-    format: { choices: ['parquet', 'csv'] as const, default: 'parquet' as const, describe: 'The format to write' },
-    tables: { type: 'string', array: true, requiresArg: true, describe: 'Only these tables, such as summary curves' },
-    out: { type: 'string', requiresArg: true, describe: 'The folder to write to (default: that of the results)' },
-    overwrite: { type: 'boolean', describe: 'Replace files of the same names' },
-  });
+  yargs
+    .positional('directory', { type: 'string', demandOption: true, describe: 'A folder of results' })
+    .options({
+      format: { choices: ['parquet', 'csv'] as const, default: 'parquet' as const, describe: 'The format to write' },
+      tables: { type: 'string', array: true, requiresArg: true, describe: 'Only these tables, such as summary curves' },
+      out: { type: 'string', requiresArg: true, describe: 'The folder to write to (default: that of the results)' },
+      overwrite: { type: 'boolean', describe: 'Replace files of the same names' },
+    })
+    .check(givenOnce('directory', 'format', 'out'));
 
 export default {
   command: 'export <directory>',

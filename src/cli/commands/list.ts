@@ -2,6 +2,7 @@ import type { CommandModule } from 'yargs';
 import type { CatalogueEntry, Setting } from '../../index.ts';
 import { InputError } from '../../messages/errors.ts';
 import { suggest } from '../../messages/suggest.ts';
+import { givenOnce } from '../command-line.ts';
 
 export default {
   command: 'list [name]',
@@ -9,7 +10,8 @@ export default {
   builder: (yargs) =>
     yargs
       .positional('name', { type: 'string', describe: 'Only this type, or `policies`, `environments` or `study`' })
-      .option('json', { type: 'boolean', describe: 'Print JSON' }),
+      .option('json', { type: 'boolean', describe: 'Print JSON' })
+      .check(givenOnce('name')),
   async handler({ name, json }) {
     const { listCatalogue } = await import('../../index.ts');
     const all = await listCatalogue();

@@ -23,9 +23,16 @@ export default {
     yargs
       .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Written by run --shard' })
       .options(flags)
-      .check(givenOnce(flags)),
+      .check(givenOnce(...Object.keys(flags))),
   async handler({ folders, out, overwrite, directory, json }) {
-    await mergeShards(folders, { out, overwrite, directory, signal: interruption(), command: commandLine() });
+    await mergeShards(folders, {
+      out,
+      overwrite,
+      directory,
+      signal: interruption(),
+      onMessage: console.error,
+      command: commandLine(),
+    });
     await printRanking(out, json);
     console.error(`Merged ${plural(folders.length, 'shard')}; results are in ${out}`);
   },

@@ -1,4 +1,5 @@
 import type { CommandModule } from 'yargs';
+import { givenOnce } from '../command-line.ts';
 
 export default {
   command: 'report <directory>',
@@ -10,7 +11,8 @@ export default {
         type: 'string',
         requiresArg: true,
         describe: 'Also write each figure as SVG and PNG into this folder',
-      }),
+      })
+      .check(givenOnce('directory', 'figures')),
   async handler({ directory, figures }) {
     const { report } = await import('../../report/index.ts');
     const { page } = await report(directory, { figures });

@@ -4,7 +4,7 @@ import { commandLine, givenOnce } from '../command-line.ts';
 import { interruption } from '../interruption.ts';
 import { terminalWatchers } from '../progress.ts';
 import { printRanking } from '../ranking.ts';
-import { studyFlags, studyFromArguments } from '../study-flags.ts';
+import { studyFlags, studyFromArguments, withSpec } from '../study-flags.ts';
 import { formatBytes, formatCount, formatDuration, plural } from '../units.ts';
 
 const flags = {
@@ -42,11 +42,10 @@ export default {
   command: 'run [spec]',
   describe: 'Simulate a study and save its results',
   builder: (yargs) =>
-    yargs
-      .positional('spec', { type: 'string', describe: 'A YAML or JSON file' })
+    withSpec(yargs)
       .options(flags)
       .options(studyFlags)
-      .check(givenOnce(flags)),
+      .check(givenOnce(...Object.keys(flags), 'spec')),
   async handler(argv) {
     const { spec, options: loading } = await studyFromArguments(argv);
     const { out, workers, overwrite, shard, queue, json } = argv;
