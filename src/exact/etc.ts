@@ -1,6 +1,5 @@
 import * as maths from '../maths/elementary.ts';
 import { InputError } from '../messages/errors.ts';
-import type { Component } from '../model/cell.ts';
 import { MAX_HORIZON } from '../model/settings.ts';
 import { checkNumber } from '../study/numbers.ts';
 import { bernoulliChosenGap } from './bernoulli.ts';
@@ -90,14 +89,6 @@ export function exactEtc(problem: EtcProblem): ExactEtc {
   }
 
   return { maxTrials, final, byRound, curve, best: () => leastRegret(final, maxTrials) };
-}
-
-/** The same for a cell's environment, or undefined where its means are not fixed Gaussian or Bernoulli ones. */
-export function exactEtcOf({ type, parameters }: Component, horizon: number, order?: EtcProblem['order']) {
-  const { means, sd, sds, names: _, ...rest } = parameters;
-  const isPlain = Object.values(rest).every((value) => !value || (Array.isArray(value) && !value.length));
-  if ((type !== 'gaussian' && type !== 'bernoulli') || !Array.isArray(means) || !isPlain) return undefined;
-  return means.length > horizon ? undefined : exactEtc({ type, means, sd, sds, horizon, order } as EtcProblem);
 }
 
 function checkProblem({ type, means, sd = 1, sds, horizon, order = 'block' }: EtcProblem): void {

@@ -1,2 +1,3 @@
-export { type EtcProblem, type EtcRegret, type ExactEtc, exactEtc, exactEtcOf } from './etc.ts';
+export { etcProblemOf } from './cell.ts';
+export { type EtcProblem, type EtcRegret, type ExactEtc, exactEtc } from './etc.ts';
 export { type ExactCase, exactStudy } from './study.ts';

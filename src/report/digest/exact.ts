@@ -1,23 +1,20 @@
 import { groups, max, range, sort } from 'd3';
-import { exactEtcOf } from '../../exact/index.ts';
+import { etcProblemOf, exactEtc } from '../../exact/index.ts';
 import type { Cell } from '../../model/cell.ts';
-import { isImmediate } from '../../model/timing.ts';
 import { distinct, spaced } from '../pick.ts';
-import { isSet } from './lai-robbins.ts';
 import type { Entry, ExactPoint, ExactSweep } from './types.ts';
 
 const MOST_SWEEPS = 50;
 const POINTS = 60;
 
-/** The closed form knows nothing of late feedback, warm-ups, floors or stopping rules. */
-const isPlainEtc = ({ policy, feedback }: Cell) =>
-  policy.type === 'etc' && isImmediate(feedback) && !Object.values(policy.options).some(isSet);
+const isExactEtc = (cell: Cell) => cell.policy.type === 'etc' && !('reason' in etcProblemOf(cell));
 
 function exactSweep(members: readonly [Entry, Cell][]): ExactSweep[] {
-  const [[, { environment, horizon }]] = members;
-  const exact = exactEtcOf(environment, horizon);
+  const problem = etcProblemOf(members[0][1]);
+  if ('reason' in problem) return [];
+  const exact = exactEtc(problem);
   const cells = members.map(([{ cell }, { policy }]) => ({ cell, trials: Number(policy.parameters.trials) }));
-  if (!exact || cells.some(({ trials }) => trials > exact.maxTrials)) return [];
+  if (cells.some(({ trials }) => trials > exact.maxTrials)) return [];
   const point = ({ trials, exploration, commitment }: ExactPoint) => ({ trials, exploration, commitment });
   const best = point(exact.best());
   const widest = Math.max(best.trials, max(cells, ({ trials }) => trials) ?? 1);
@@ -31,7 +28,7 @@ function exactSweep(members: readonly [Entry, Cell][]): ExactSweep[] {
 export function exactSweeps(cells: readonly [Entry, Cell][]): ExactSweep[] {
   const key = ([{ group, policy }, cell]: [Entry, Cell]) => `${group} ${cell.policy.parameters.order} ${policy}`;
   const sweeps = groups(
-    cells.filter(([, cell]) => isPlainEtc(cell)),
+    cells.filter(([, cell]) => isExactEtc(cell)),
     key,
   ).map(([, members]) => members);
   return spaced(

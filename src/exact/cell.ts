@@ -1,0 +1,32 @@
+import type { Cell } from '../model/cell.ts';
+import { isImmediate } from '../model/timing.ts';
+import type { EtcProblem } from './etc.ts';
+
+/** Why a cell has no exact regret, and which part of it is to blame. */
+export interface Obstacle {
+  part: 'policy' | 'environment';
+  reason: string;
+}
+
+const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
+/**
+ * What explore-then-commit faces in the cell, if its regret there is known exactly. A setting that is not named here
+ * is an obstacle, so that a new one is never silently ignored. The options of other policies do not count.
+ */
+export function etcProblemOf({ environment, feedback, horizon, policy }: Cell): EtcProblem | Obstacle {
+  const isEtc = policy.type === 'etc';
+  const option = isEtc && Object.entries(policy.options).find(([, value]) => isSet(value))?.[0];
+  const disturbance = isImmediate(feedback) ? option : 'batches or delays';
+  if (disturbance) return { part: 'policy', reason: `the exact regret is known only without ${disturbance}` };
+
+  const { type } = environment;
+  const { means, sd, sds, names: _, ...others } = environment.parameters;
+  const isFixed = Array.isArray(means) && !Object.values(others).some(isSet);
+  if ((type !== 'gaussian' && type !== 'bernoulli') || !isFixed || means.length > horizon) {
+    const needs = 'gaussian or bernoulli arms with fixed means, and a round for each arm';
+    return { part: 'environment', reason: `the exact regret needs ${needs}` };
+  }
+  const order = isEtc && policy.parameters.order === 'cycle' ? 'cycle' : 'block';
+  return { type, means, sd, sds, horizon, order } as EtcProblem;
+}
