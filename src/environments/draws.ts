@@ -11,20 +11,22 @@ const isRare = (p: unknown): boolean => typeof p === 'number' && p * (1 - p) > 0
 export const mentionsRare = (value: unknown): boolean =>
   typeof value === 'object' && value !== null ? Object.values(value).some(mentionsRare) : isRare(value);
 
-/** The greatest standard deviation of a reward of 0 or 1 at these chances. */
-export const coinSpread = (chances: readonly number[]): number =>
-  chances.reduce((most, p) => Math.max(most, Math.sqrt(p * (1 - p))), 0);
-
 /** One uniform with the gaps between its steps filled by another. */
 export const refined = (coarse: Real, fine: Real): Real => coarse.add(fine.sub(0.5).mul(2 ** -32));
 
-/** Rewards of 0 or 1. The fine draw has a stream of its own, so cells with and without it face the same luck. */
-export function traceCoin(setup: Pick<EnvironmentSetup, 'noise' | 'stream'>, rare: boolean): (chance: Real) => Real {
+/**
+ * The uniform that decides a reward of 0 or 1. It takes one word of noise; where a chance is `rare`, a second comes
+ * from a stream of its own, so that cells with and without it share their random numbers.
+ */
+export function traceCoinUniform(setup: Pick<EnvironmentSetup, 'noise' | 'stream'>, rare: boolean): () => Real {
   const fine = rare ? setup.stream(FINE_NOISE) : undefined;
-  return (chance) => {
-    const coarse = setup.noise.uniform();
-    return (fine ? refined(coarse, fine.uniform()) : coarse).lt(chance).real();
-  };
+  return () => (fine ? refined(setup.noise.uniform(), fine.uniform()) : setup.noise.uniform());
+}
+
+/** Rewards of 0 or 1. */
+export function traceCoin(setup: Pick<EnvironmentSetup, 'noise' | 'stream'>, rare: boolean): (chance: Real) => Real {
+  const uniform = traceCoinUniform(setup, rare);
+  return (chance) => uniform().lt(chance).real();
 }
 
 export { lastAtMost } from '../kernel/search.ts';

@@ -1,14 +1,11 @@
 import { betaDraw, laneArray, loop, type Real } from '../kernel/index.ts';
 import { SettingError } from '../messages/errors.ts';
-import type { EnvironmentSetup, Facts, World } from '../model/environment.ts';
+import type { EnvironmentSetup, World } from '../model/environment.ts';
+import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValueOf } from '../model/parameters.ts';
 import { MAX_ARMS } from '../model/settings.ts';
-
-/** Squares of sums over any horizon stay finite below this. */
-export const LARGEST = 1e100;
-
-/** Where rewards are far larger than their spread, sums are kept around a typical one. */
-export const centreOf = (typical: number, spread: number): number => (Math.abs(typical) > 1000 * spread ? typical : 0);
+import { checkLength, listForArms } from './lists.ts';
+import { type Interval, LARGEST, UNBOUNDED, UNIT } from './magnitude.ts';
 
 const number = (doc: string, value: number) => parameter.number({ doc, default: value, min: -LARGEST, max: LARGEST });
 const shape = (doc: string) => parameter.number({ doc, default: 1, min: 1 / LARGEST, max: 1e15 });
@@ -35,55 +32,70 @@ const DRAWS = [
   ),
 ] as const;
 
-/** A list of means within these limits, or a distribution to draw them from. */
-export const meansParameter = (min: number, max: number) =>
-  parameter.oneOf(
-    [
-      parameter.list(parameter.number({ doc: "An arm's mean", min, max }), {
-        doc: 'One for each arm',
-        minLength: 1,
-        maxLength: MAX_ARMS,
-      }),
-      ...DRAWS,
-    ],
-    { doc: "The arms' means, or a distribution from which each replicate draws its own" },
-  );
+type Draw = ValueOf<(typeof DRAWS)[number]>;
 
-export type GivenMeans = ValueOf<ReturnType<typeof meansParameter>>;
+/** The arms' means at the start: listed, or drawn for each replicate. */
+export type GivenMeans = readonly number[] | Draw;
+
+/** The hooks by which an environment tells its means. */
 export type Means = Pick<World, 'start' | 'observe' | 'best'> & Required<Pick<World, 'mean'>>;
 
-const isListed = (means: GivenMeans): means is readonly number[] => Array.isArray(means);
+const meansOptions = ([min, max]: Interval) =>
+  [listForArms(parameter.number({ doc: "An arm's mean", min, max }), { doc: 'One for each arm' }), ...DRAWS] as const;
 
-/** The arms and their means, with the greatest mean or a typical one. Drawn means must lie within the range. */
-export function describeMeans(
-  means: GivenMeans,
-  range?: Facts['range'],
-): Pick<Facts, 'arms' | 'means'> & { typical: number } {
-  if (isListed(means)) return { arms: means.length, means, typical: means.reduce((a, b) => Math.max(a, b)) };
-  if (means.draw === 'uniform' && means.low > means.high) {
-    throw new SettingError('environment.means.low', `it is ${means.low}, above high, which is ${means.high}`);
-  }
-  const infinite = Number.POSITIVE_INFINITY;
-  const [low, high] =
-    means.draw === 'uniform' ? [means.low, means.high] : means.draw === 'beta' ? [0, 1] : [-infinite, infinite];
-  if (range && (low < range[0] || high > range[1])) {
-    throw new SettingError(
-      'environment.means',
-      `these draws can fall outside [${range.join(', ')}], where the means must lie`,
-    );
-  }
-  return { arms: means.arms, typical: means.draw === 'normal' ? means.mean : high };
+const MEANS_DOC = "The arms' means, or a distribution from which each replicate draws its own";
+
+export const meansParameter = (limits: Interval) => parameter.oneOf(meansOptions(limits), { doc: MEANS_DOC });
+
+/** For a family whose arms can be given without their means. `effect` ends the description. */
+export const optionalMeansParameter = (limits: Interval, effect: string) =>
+  parameter.oneOf(meansOptions(limits), { doc: `${MEANS_DOC}; ${effect}`, optional: true });
+
+export const isListed = (means: GivenMeans): means is readonly number[] => Array.isArray(means);
+
+/** The least and greatest mean that can be drawn, and their average. */
+function describeDraw(means: Draw): { support: Interval; average: number } {
+  if (means.draw === 'normal') return { support: UNBOUNDED, average: means.mean };
+  if (means.draw === 'beta') return { support: UNIT, average: means.a / (means.a + means.b) };
+  return { support: [means.low, means.high], average: (means.low + means.high) / 2 };
 }
 
-export function traceMeans(setup: EnvironmentSetup): Means {
-  const { arms, fixed, input, table, random } = setup;
-  const given = ({ parameters }: { parameters: Record<string, unknown> }) => parameters.means as Record<string, number>;
-  const distribution = fixed((setting) => given(setting).draw as unknown);
+/** Each arm's mean or, where it is drawn, the average of the draws. */
+export function expectedMeans(means: GivenMeans): readonly number[] {
+  if (isListed(means)) return means;
+  if (Number.isNaN(means.arms)) throw new SettingError('environment.means.arms', 'it is NaN');
+  return Array<number>(means.arms).fill(describeDraw(means).average);
+}
+
+/** The least and greatest mean with which an arm can start. */
+export const supportOf = (means: GivenMeans, arm: number): Interval =>
+  isListed(means) ? [means[arm], means[arm]] : describeDraw(means).support;
+
+/** Refuses means unless there is one for each arm, within that arm's limits. A NaN, which awaits K, passes. */
+export function checkMeans(key: string, means: GivenMeans, limits: readonly Interval[]): void {
+  checkLength(key, expectedMeans(means), limits.length);
+  if (!isListed(means) && means.draw === 'uniform' && means.low > means.high) {
+    throw new SettingError(`environment.${key}.low`, `it is ${means.low}, above high, which is ${means.high}`);
+  }
+  for (const [arm, [least, greatest]] of limits.entries()) {
+    const [low, high] = supportOf(means, arm);
+    if (!(low < least || high > greatest)) continue;
+    const fault = isListed(means) ? `${low} is` : 'these draws can fall';
+    const reason = `${fault} outside [${least}, ${greatest}], where the mean of arm ${arm + 1} must lie`;
+    throw new SettingError(`environment.${key}`, reason);
+  }
+}
+
+export function traceMeans(
+  { fixed, input, table }: Inputs<GivenMeans>,
+  { arms, random }: Pick<EnvironmentSetup, 'arms' | 'random'>,
+): Means {
+  const distribution = fixed((means) => (isListed(means) ? undefined : means.draw));
   if (!distribution) {
-    const listed = table(arms, ({ parameters }) => parameters.means as number[]);
+    const listed = table(arms, expectedMeans);
     return { mean: (arm) => listed.get(arm) };
   }
-  const value = (key: string) => input((setting) => given(setting)[key]);
+  const value = (key: string) => input((means) => Reflect.get(means, key));
   const drawOne = (): Real => {
     if (distribution === 'beta') return betaDraw(random, value('a'), value('b'));
     if (distribution === 'normal') return value('mean').add(value('sd').mul(random.normal()));

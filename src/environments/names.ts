@@ -1,5 +1,6 @@
 import { SettingError } from '../messages/errors.ts';
 import { parameter } from '../model/parameters.ts';
+import { checkLength } from './lists.ts';
 
 export const namesParameter = {
   names: parameter.list(parameter.text({ doc: "An arm's name" }), {
@@ -7,13 +8,6 @@ export const namesParameter = {
     optional: true,
   }),
 };
-
-/** Refuses an environment's list unless it has one entry for each arm. */
-export function checkLength(key: string, list: readonly unknown[] | undefined, arms: number): void {
-  if (list && list.length !== arms) {
-    throw new SettingError(`environment.${key}`, `it has ${list.length} values for ${arms} arms`);
-  }
-}
 
 export function checkedNames(names: readonly string[] | undefined, arms: number, key = 'names') {
   checkLength(key, names, arms);

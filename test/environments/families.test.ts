@@ -115,6 +115,14 @@ describe('reward families', () => {
     },
   );
 
+  it.each([3, 40])('draws %d segments by their shares, and never one whose share is 0', async (count) => {
+    const segments = range(count).map((i) => ({ share: i % 3, means: [i] }));
+    const { rewards } = await rewardsByArm({ type: 'segments', segments, sd: 0 }, { horizon: 200 });
+    const upTo = (x: number) => segments.slice(0, x + 1).reduce((sum, { share }) => sum + share, 0);
+    expectDistribution(rewards[0], (x) => upTo(x) / upTo(count), range(count));
+    expect(rewards[0].filter((segment) => segment % 3 === 0)).toEqual([]);
+  });
+
   it('sweeps a family without mixing up its cells', async () => {
     const probabilities = [
       [

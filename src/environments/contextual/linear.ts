@@ -1,5 +1,7 @@
 import { defineEnvironment, parameter } from '../../authoring.ts';
-import { describeScores, noiseSd, shapeParameters, traceScores, withNoise } from './scores.ts';
+import { tracePull } from '../families/rewards.ts';
+import { armsOf, rewardsOf } from './rewards.ts';
+import { describeScores, noiseSd, shapeParameters, traceScores } from './scores.ts';
 
 export default defineEnvironment({
   type: 'linear',
@@ -13,14 +15,9 @@ export default defineEnvironment({
       default: 'fresh',
     }),
   },
-  describe: ({ parameters }) => withNoise(describeScores(parameters, parameters.features), parameters.sd),
+  describe: ({ parameters }) => ({ ...rewardsOf(parameters), ...describeScores(parameters, parameters.features) }),
   trace(setup) {
-    const { sd, features } = setup.parameters;
-    const scores = traceScores(
-      setup,
-      setup.fixed(({ parameters }) => parameters.dimension),
-      features,
-    );
-    return { ...scores, pull: (_arm, _round, mean) => sd.mul(setup.normalNoise()).add(mean) };
+    const dimension = setup.fixed(({ parameters }) => parameters.dimension);
+    return { ...traceScores(setup, dimension, setup.parameters.features), pull: tracePull(setup, armsOf) };
   },
 });

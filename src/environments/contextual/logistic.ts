@@ -1,6 +1,7 @@
 import { defineEnvironment, logistic, min, parameter, select } from '../../authoring.ts';
 import * as maths from '../../maths/elementary.ts';
-import { coinSpread, mentionsRare, traceCoin } from '../draws.ts';
+import { tracePull } from '../families/rewards.ts';
+import { armsOf, rewardsOf } from './rewards.ts';
 import { describeScores, shapeParameters, traceScores } from './scores.ts';
 
 export default defineEnvironment({
@@ -23,27 +24,21 @@ export default defineEnvironment({
   describe({ parameters }) {
     const context = { dimension: parameters.dimension + 1, common: parameters.features === 'user' };
     return {
+      ...rewardsOf(parameters, () => [parameters.rate]),
       ...describeScores(parameters, parameters.features),
       context,
-      model: 'bernoulli',
-      range: [0, 1],
-      spread: coinSpread([parameters.rate]),
     };
   },
   trace(setup) {
     const dimension = setup.fixed(({ parameters }) => parameters.dimension);
     const intercept = setup.input(({ parameters: { rate } }) => maths.log(rate / (1 - rate)));
     const scores = traceScores(setup, dimension, setup.parameters.features);
-    const toss = traceCoin(
-      setup,
-      setup.fixed(({ parameters }) => mentionsRare(parameters.rate)),
-    );
     return {
       ...scores,
       mean: (arm) => logistic(scores.mean(arm).add(intercept)),
       best: () => logistic(scores.best().add(intercept)),
       feature: (arm, j) => select(j.eq(dimension), 1, scores.feature(arm, min(j, dimension - 1))),
-      pull: (_arm, _round, mean) => toss(mean),
+      pull: tracePull(setup, armsOf),
     };
   },
 });

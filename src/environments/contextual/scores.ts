@@ -5,7 +5,7 @@ import { SettingError } from '../../messages/errors.ts';
 import type { EnvironmentSetup, Facts, World } from '../../model/environment.ts';
 import { parameter } from '../../model/parameters.ts';
 import { MAX_ARMS } from '../../model/settings.ts';
-import { LARGEST } from '../means.ts';
+import { LARGEST } from '../magnitude.ts';
 
 export const MAX_DIMENSION = 500;
 const MAX_FEATURES = 1_000_000;
@@ -35,14 +35,6 @@ export function describeScores({ arms, dimension }: { arms: number; dimension: n
   const cost = { fresh: 0.9 * arms * dimension, fixed: 0, user: dimension * (1 + arms / 4) }[layout];
   return { arms, context: { dimension, common: layout === 'user' }, changing: layout !== 'fixed', cost };
 }
-
-/** Arms with Gaussian noise of one standard deviation. */
-export const withNoise = (facts: Facts, sd: number): Facts => ({
-  ...facts,
-  model: 'gaussian',
-  sds: Array(facts.arms).fill(sd),
-  spread: sd,
-});
 
 type Setup = Pick<EnvironmentSetup, 'arms' | 'random'>;
 

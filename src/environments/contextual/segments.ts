@@ -1,8 +1,23 @@
-import { defineEnvironment, each, int, laneArray, parameter, SettingError, variable } from '../../authoring.ts';
-import { MAX_ARMS } from '../../model/settings.ts';
-import { coinSpread, mentionsRare, traceCoin } from '../draws.ts';
-import { centreOf, LARGEST } from '../means.ts';
-import { MAX_DIMENSION, withNoise } from './scores.ts';
+import {
+  defineEnvironment,
+  each,
+  type Int,
+  int,
+  laneArray,
+  parameter,
+  type Real,
+  SettingError,
+  variable,
+} from '../../authoring.ts';
+import { lastAtMost } from '../../kernel/search.ts';
+import { tracePull } from '../families/rewards.ts';
+import { listForArms } from '../lists.ts';
+import { anyNumber, centreOf, extent, LARGEST } from '../magnitude.ts';
+import { armsOf, rewardsOf } from './rewards.ts';
+import { MAX_DIMENSION } from './scores.ts';
+
+/** Up to this many segments, a scan is quicker than a binary search. */
+const SCANNED = 12;
 
 const segment = parameter.object(
   {
@@ -12,11 +27,7 @@ const segment = parameter.object(
       min: 0,
       max: LARGEST,
     }),
-    means: parameter.list(parameter.number({ doc: "An arm's mean", min: -LARGEST, max: LARGEST }), {
-      doc: "The arms' means for its users",
-      minLength: 1,
-      maxLength: MAX_ARMS,
-    }),
+    means: listForArms(anyNumber("An arm's mean"), { doc: "The arms' means for its users" }),
   },
   { doc: 'A kind of user' },
 );
@@ -44,38 +55,39 @@ export default defineEnvironment({
       if (outside) throw new SettingError(key, `${outside} is no probability; for normal rewards, set sd`);
     }
     if (segments.every(({ share }) => share === 0)) throw new SettingError('environment.segments', 'every share is 0');
-    const facts = { arms, context: { dimension: segments.length, common: true }, cost: segments.length / 2 };
-    if (sd === undefined)
-      return {
-        ...facts,
-        model: 'bernoulli',
-        range: [0, 1],
-        spread: coinSpread(segments.flatMap(({ means }) => means)),
-      };
-    return { ...withNoise(facts, sd), centre: centreOf(segments[0].means[0], sd) };
+    return {
+      ...rewardsOf({ arms, sd }, (arm) => segments.map(({ means }) => means[arm])),
+      context: { dimension: segments.length, common: true },
+      centre: sd === undefined ? 0 : centreOf(segments[0].means[0], sd),
+      cost: Math.sqrt(segments.length),
+    };
   },
-  trace({ arms, fixed, table, random, noise, stream, normalNoise, parameters: { sd } }) {
+  trace(setup) {
+    const { arms, fixed, table, random } = setup;
     const count = fixed(({ parameters }) => parameters.segments.length);
     const means = table(count * arms, ({ parameters }) => parameters.segments.flatMap(({ means }) => means));
-    const bests = table(count, ({ parameters }) =>
-      parameters.segments.map(({ means }) => means.reduce((a, b) => Math.max(a, b))),
-    );
-    const sharesUpTo = table(count, ({ parameters }) => {
-      let sum = 0;
-      return parameters.segments.map(({ share }) => (sum += share));
+    const bests = table(count, ({ parameters }) => parameters.segments.map(({ means }) => extent(means)[1]));
+    // The last entry is the sum of all shares.
+    const sharesBefore = table(count + 1, ({ parameters }) => {
+      const sums = [0];
+      for (const [i, { share }] of parameters.segments.entries()) sums.push(sums[i] + share);
+      return sums;
     });
-    const toss = traceCoin({ noise, stream }, !sd && fixed(({ parameters }) => mentionsRare(parameters.segments)));
     const current = laneArray(1, 'int');
+
+    function segmentAt(target: Real): Int {
+      if (count > SCANNED) return lastAtMost(sharesBefore, target, int(0), int(count - 1), count);
+      const passed = variable(int(0));
+      each(count - 1, (s) => passed.add(sharesBefore.get(s.add(1)).le(target).int()));
+      return passed.get();
+    }
+
     return {
-      observe() {
-        const [target, passed] = [random.uniform().mul(sharesUpTo.get(count - 1)), variable(int(0))];
-        each(count - 1, (s) => passed.add(sharesUpTo.get(s).le(target).int()));
-        current.set(0, passed.get());
-      },
+      observe: () => current.set(0, segmentAt(random.uniform().mul(sharesBefore.get(count)))),
       mean: (arm) => means.get(current.get().mul(arms).add(arm)),
       best: () => bests.get(current.get()),
       feature: (_, j) => current.get().eq(j).real(),
-      pull: (_arm, _round, mean) => (sd ? sd.mul(normalNoise()).add(mean) : toss(mean)),
+      pull: tracePull(setup, ({ sd }) => armsOf({ arms, sd })),
     };
   },
 });

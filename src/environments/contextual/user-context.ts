@@ -1,5 +1,7 @@
 import { defineEnvironment } from '../../authoring.ts';
-import { describeScores, noiseSd, shapeParameters, traceScores, withNoise } from './scores.ts';
+import { tracePull } from '../families/rewards.ts';
+import { armsOf, rewardsOf } from './rewards.ts';
+import { describeScores, noiseSd, shapeParameters, traceScores } from './scores.ts';
 
 export default defineEnvironment({
   type: 'user-context',
@@ -7,13 +9,9 @@ export default defineEnvironment({
   source:
     'Li, Chu, Langford and Schapire (2010), A contextual-bandit approach to personalized news article recommendation',
   parameters: { ...shapeParameters, sd: noiseSd },
-  describe: ({ parameters }) => withNoise(describeScores(parameters, 'user'), parameters.sd),
+  describe: ({ parameters }) => ({ ...rewardsOf(parameters), ...describeScores(parameters, 'user') }),
   trace(setup) {
-    const scores = traceScores(
-      setup,
-      setup.fixed(({ parameters }) => parameters.dimension),
-      'user',
-    );
-    return { ...scores, pull: (_arm, _round, mean) => setup.parameters.sd.mul(setup.normalNoise()).add(mean) };
+    const dimension = setup.fixed(({ parameters }) => parameters.dimension);
+    return { ...traceScores(setup, dimension, 'user'), pull: tracePull(setup, armsOf) };
   },
 });

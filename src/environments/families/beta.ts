@@ -1,18 +1,54 @@
-import { betaDraw } from '../../kernel/index.ts';
+import { betaDraw, max, real } from '../../kernel/index.ts';
+import { SettingError } from '../../messages/errors.ts';
 import { parameter } from '../../model/parameters.ts';
+import { checkLength, listForArms } from '../lists.ts';
+import { UNIT } from '../magnitude.ts';
+import { expectedMeans, optionalMeansParameter } from '../means.ts';
 import { defineFamily } from './family.ts';
 
-const shape = (doc: string) => parameter.number({ doc, min: 1e-100, max: 1e15 });
+const SHAPE = { min: 1e-100, max: 1e15 };
 
+const fields = {
+  a: parameter.number({ doc: 'The first shape', ...SHAPE }),
+  b: parameter.number({ doc: 'The second shape', ...SHAPE }),
+};
+
+/** When the mean moves, the concentration a + b stays. */
 export default defineFamily({
   type: 'beta',
   summary: 'Beta(a, b) rewards in [0, 1], with mean a / (a + b)',
-  fields: { a: shape('The first shape'), b: shape('The second shape') },
-  lists: { a: 'a', b: 'b' },
-  describe: ({ a, b }) => ({ mean: a / (a + b), spread: Math.sqrt((a * b) / (a + b + 1)) / (a + b), range: [0, 1] }),
+  fields,
+  parameters: {
+    a: listForArms(fields.a, { doc: 'The first shape, for each arm', optional: true }),
+    b: listForArms(fields.b, { doc: 'The second shape, for each arm', optional: true }),
+    means: optionalMeansParameter(UNIT, 'with `concentration`, in place of `a` and `b`'),
+    concentration: parameter.number({ doc: "Every arm's a + b", optional: true, min: 1e-6, max: SHAPE.max }),
+  },
+  armsOf({ a, b, means, concentration }) {
+    if (means && concentration !== undefined && !a && !b) {
+      return expectedMeans(means).map(() => ({ a: concentration / 2, b: concentration / 2 }));
+    }
+    if (!a || !b || means || concentration !== undefined) {
+      throw new SettingError('environment', 'give either a and b, or means and concentration');
+    }
+    checkLength('b', b, a.length);
+    return a.map((_, arm) => ({ a: a[arm], b: b[arm] }));
+  },
+  meanOf: ({ a, b }) => a / (a + b),
+  limitsOf: () => UNIT,
+  sdAt: ({ a, b }, mean) => Math.sqrt((mean * (1 - mean)) / (a + b + 1)),
+  rangeAt: () => UNIT,
   needs: ['stream'],
-  trace({ each }) {
-    const [a, b] = [each((arm) => arm.a), each((arm) => arm.b)];
-    return (arm, { stream }) => betaDraw(stream, a(arm), b(arm));
+  trace({ each, moves }) {
+    if (!moves()) {
+      const [a, b] = [each((arm) => arm.a), each((arm) => arm.b)];
+      return (arm, _mean, { stream }) => betaDraw(stream, a(arm), b(arm));
+    }
+    const concentration = each(({ a, b }) => a + b);
+    return (arm, mean, { stream }) => {
+      // A mean of 0 or 1 would make a shape 0. One far below any that can be given draws that mean every time.
+      const [a, b] = [mean, real(1).sub(mean)].map((share) => max(share.mul(concentration(arm)), 1e-200));
+      return betaDraw(stream, a, b);
+    };
   },
 });

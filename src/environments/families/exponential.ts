@@ -1,17 +1,22 @@
 import { logPositive } from '../../kernel/index.ts';
 import { parameter } from '../../model/parameters.ts';
-import { LARGEST } from '../means.ts';
-import { defineFamily, NOT_NEGATIVE } from './family.ts';
+import { LARGEST, NOT_NEGATIVE } from '../magnitude.ts';
+import { expectedMeans, meansParameter } from '../means.ts';
+import { defineFamily } from './family.ts';
 
 export default defineFamily({
   type: 'exponential',
-  summary: 'Exponential rewards',
-  fields: { mean: parameter.number({ doc: 'The mean, which is 1 / rate', min: 0, max: LARGEST }) },
-  lists: { means: 'mean' },
-  describe: ({ mean }) => ({ mean, spread: mean, range: NOT_NEGATIVE }),
+  summary: 'Exponential rewards, whose mean is 1 / rate',
+  fields: { mean: parameter.number({ doc: 'The mean', min: 0, max: LARGEST }) },
+  parameters: { means: meansParameter([0, LARGEST]) },
+  armsOf: ({ means }) => expectedMeans(means).map((mean) => ({ mean })),
+  meanOf: ({ mean }) => mean,
+  limitsOf: () => [0, LARGEST],
+  sdAt: (_, mean) => mean,
+  rangeAt: () => NOT_NEGATIVE,
   needs: ['uniform'],
-  trace({ each }) {
-    const mean = each((arm) => arm.mean);
-    return (arm, { uniform }) => logPositive(uniform).neg().mul(mean(arm));
-  },
+  trace:
+    () =>
+    (_arm, mean, { uniform }) =>
+      logPositive(uniform).neg().mul(mean),
 });

@@ -1,46 +1,54 @@
-import type { Int, Real, Stream } from '../../kernel/index.ts';
+import type { Int, Real } from '../../kernel/index.ts';
 import type { Inputs } from '../../model/inputs.ts';
-import { type Parameters, parameter, type ValuesOf } from '../../model/parameters.ts';
-import { LARGEST } from '../means.ts';
+import type { Parameters, Typed, ValuesOf } from '../../model/parameters.ts';
+import type { Interval } from '../magnitude.ts';
+import type { GivenMeans } from '../means.ts';
+import type { Noise } from './noise.ts';
 
-/** One round's luck, which is the same whichever arm is played. */
-export interface Luck {
-  uniform: Real;
-  normal: Real;
-  /** Seeded anew each round, for samplers that draw a varying number of times. */
-  stream: Stream;
-}
-
-export interface ArmFacts {
-  mean: number;
-  /** The standard deviation, or a stand-in where none exists. */
-  spread: number;
-  range?: readonly [number, number];
-}
+/** An environment's own keys. Where `means` are given, they replace those that the arms' fields imply. */
+export type ArmParameters = Parameters & { means: Typed<GivenMeans, { optional: true }> };
 
 /** The setting is the list of arms, with a gap for each arm of another family. */
-export interface FamilySetup<Arm> extends Inputs<readonly (Arm | undefined)[]> {
+export interface FamilySetup<Values> extends Inputs<readonly (Values | undefined)[]> {
   /** Keeps a number for each arm of the family. */
-  each(read: (arm: Arm) => number): (arm: Int) => Real;
+  each(read: (arm: Values) => number): (arm: Int) => Real;
+  /** Whether a mean can differ from the arm's `meanOf`. */
+  moves(): boolean;
 }
 
-/** A family of reward distributions. */
-export interface Family<Fields extends Parameters = Parameters> {
+/**
+ * A family of reward distributions. An arm's fields give it a mean and a shape. Drawn and changing means move the
+ * mean, and the family says what then becomes of the shape.
+ */
+export interface Family<Fields extends Parameters = Parameters, Own extends ArmParameters = ArmParameters> {
   type: string;
   summary: string;
-  /** The parameters of one arm. */
+  /** The keys of one arm, as `mixed` takes them. */
   fields: Fields;
-  /** As an environment of its own, it takes these fields as lists under these keys, and the others once for all arms. */
-  lists?: Record<string, keyof Fields>;
-  /** The field that does not fit the others, and why. */
-  fault?(arm: ValuesOf<Fields>): [field: keyof Fields, reason: string] | undefined;
-  describe(arm: ValuesOf<Fields>): ArmFacts;
-  needs: readonly (keyof Luck)[];
-  trace(setup: FamilySetup<ValuesOf<Fields>>): (arm: Int, luck: Luck) => Real;
+  /** Refuses fields that do not fit together. `key` is the arm's place in the spec. */
+  check?(arm: ValuesOf<Fields>, key: string): void;
+  /** The keys of the environment whose arms are all of this family. */
+  parameters: Own;
+  /** That environment's arms. Refuses keys that do not fit together, but not a NaN: that is a formula awaiting K. */
+  armsOf(parameters: ValuesOf<Own>): ValuesOf<Fields>[];
+  meanOf(arm: ValuesOf<Fields>): number;
+  /** The finite limits between which the mean can move, if there are any. */
+  limitsOf?(arm: ValuesOf<Fields>): Interval;
+  /** The standard deviation of a reward at this mean, or a stand-in where none exists. */
+  sdAt(arm: ValuesOf<Fields>, mean: number): number;
+  /** The least and greatest reward at this mean. Neither may fall as the mean rises. Unbounded if left out. */
+  rangeAt?(arm: ValuesOf<Fields>, mean: number): Interval;
+  needs: readonly (keyof Noise)[];
+  /** Draws a reward at the mean that the arm has in this round. */
+  trace(setup: FamilySetup<ValuesOf<Fields>>): (arm: Int, mean: Real, noise: Noise) => Real;
 }
 
-export const defineFamily = <Fields extends Parameters>(family: Family<Fields>) => family as unknown as Family;
+export const defineFamily = <Fields extends Parameters, Own extends ArmParameters>(
+  family: Family<Fields, Own>,
+): Family => family;
 
-export const anyNumber = (doc: string) => parameter.number({ doc, min: -LARGEST, max: LARGEST });
-
-export const NOT_NEGATIVE = [0, Number.POSITIVE_INFINITY] as const;
+/** An arm of any family, with the values of that family's fields. */
+export interface FamilyArm {
+  family: Family;
+  values: ValuesOf<Parameters>;
+}

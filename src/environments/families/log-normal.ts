@@ -1,25 +1,41 @@
 import { exp } from '../../kernel/index.ts';
 import * as maths from '../../maths/elementary.ts';
+import { SettingError } from '../../messages/errors.ts';
 import { parameter } from '../../model/parameters.ts';
-import { defineFamily, NOT_NEGATIVE } from './family.ts';
+import { listForArms } from '../lists.ts';
+import { LARGEST, NOT_NEGATIVE } from '../magnitude.ts';
+import { expectedMeans, optionalMeansParameter } from '../means.ts';
+import { defineFamily } from './family.ts';
 
+const fields = {
+  mu: parameter.number({ doc: 'The mean of the logarithm', min: -200, max: 200 }),
+  // Beyond 3, a visible share of the mean lies past the end of the normal noise.
+  sigma: parameter.number({ doc: 'The standard deviation of the logarithm', default: 1, min: 0, max: 3 }),
+};
+
+/** Rewards scale with the mean, so sigma stays. */
 export default defineFamily({
   type: 'log-normal',
   summary: 'Rewards whose logarithm is N(mu, sigma²), with mean exp(mu + sigma² / 2)',
-  fields: {
-    mu: parameter.number({ doc: 'The mean of the logarithm', min: -200, max: 200 }),
-    // Beyond 3, a visible share of the mean lies past the end of the normal noise.
-    sigma: parameter.number({ doc: 'The standard deviation of the logarithm', default: 1, min: 0, max: 3 }),
+  fields,
+  parameters: {
+    mus: listForArms(fields.mu, { doc: 'The mean of the logarithm, for each arm', optional: true }),
+    means: optionalMeansParameter([0, LARGEST], 'in place of `mus`'),
+    sigma: fields.sigma,
   },
-  lists: { mus: 'mu' },
-  describe: ({ mu, sigma }) => ({
-    mean: maths.exp(mu + maths.square(sigma) / 2),
-    spread: maths.exp(mu + maths.square(sigma) / 2) * Math.sqrt(maths.exp(maths.square(sigma)) - 1),
-    range: NOT_NEGATIVE,
-  }),
+  armsOf({ mus, means, sigma }) {
+    if (mus && !means) return mus.map((mu) => ({ mu, sigma }));
+    if (means && !mus) return expectedMeans(means).map(() => ({ mu: 0, sigma }));
+    throw new SettingError('environment', 'give either mus or means');
+  },
+  meanOf: ({ mu, sigma }) => maths.exp(mu + maths.square(sigma) / 2),
+  limitsOf: () => [0, LARGEST],
+  sdAt: ({ sigma }, mean) => mean * Math.sqrt(maths.expm1(maths.square(sigma))),
+  rangeAt: () => NOT_NEGATIVE,
   needs: ['normal'],
   trace({ each }) {
-    const [mu, sigma] = [each((arm) => arm.mu), each((arm) => arm.sigma)];
-    return (arm, { normal }) => exp(mu(arm).add(sigma(arm).mul(normal)));
+    const sigma = each((arm) => arm.sigma);
+    // exp(σz − σ² / 2) has a mean of 1.
+    return (arm, mean, { normal }) => mean.mul(exp(sigma(arm).mul(normal.sub(sigma(arm).mul(0.5)))));
   },
 });

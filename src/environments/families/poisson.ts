@@ -1,16 +1,24 @@
 import { poissonDraw } from '../../kernel/samplers.ts';
 import { parameter } from '../../model/parameters.ts';
-import { defineFamily, NOT_NEGATIVE } from './family.ts';
+import { NOT_NEGATIVE } from '../magnitude.ts';
+import { expectedMeans, meansParameter } from '../means.ts';
+import { defineFamily } from './family.ts';
+
+const MAX_MEAN = 1e9;
 
 export default defineFamily({
   type: 'poisson',
   summary: 'Poisson counts',
-  fields: { mean: parameter.number({ doc: 'The mean count', min: 0, max: 1e9 }) },
-  lists: { means: 'mean' },
-  describe: ({ mean }) => ({ mean, spread: Math.sqrt(mean), range: NOT_NEGATIVE }),
+  fields: { mean: parameter.number({ doc: 'The mean count', min: 0, max: MAX_MEAN }) },
+  parameters: { means: meansParameter([0, MAX_MEAN]) },
+  armsOf: ({ means }) => expectedMeans(means).map((mean) => ({ mean })),
+  meanOf: ({ mean }) => mean,
+  limitsOf: () => [0, MAX_MEAN],
+  sdAt: (_, mean) => Math.sqrt(mean),
+  rangeAt: () => NOT_NEGATIVE,
   needs: ['stream'],
-  trace({ each }) {
-    const mean = each((arm) => arm.mean);
-    return (arm, { stream }) => poissonDraw(stream, mean(arm));
-  },
+  trace:
+    () =>
+    (_arm, mean, { stream }) =>
+      poissonDraw(stream, mean),
 });

@@ -1,15 +1,54 @@
-import { anyNumber, defineFamily } from './family.ts';
+import { SettingError } from '../../messages/errors.ts';
+import { parameter } from '../../model/parameters.ts';
+import { checkLength, listForArms } from '../lists.ts';
+import { anyNumber, LARGEST } from '../magnitude.ts';
+import { expectedMeans, optionalMeansParameter } from '../means.ts';
+import { defineFamily } from './family.ts';
 
+const fields = { low: anyNumber('The least reward'), high: anyNumber('The greatest reward') };
+
+type Arm = Record<'low' | 'high', number>;
+
+function checked({ low, high }: Arm, key: string): Arm {
+  if (low > high) throw new SettingError(key, `it is ${low}, above the arm's high of ${high}`);
+  return { low, high };
+}
+
+const meanOf = ({ low, high }: Arm): number => (low + high) / 2;
+
+/** The interval moves with the mean, and keeps its width. */
 export default defineFamily({
   type: 'uniform',
   summary: 'Rewards spread evenly over an interval',
-  fields: { low: anyNumber('The least reward'), high: anyNumber('The greatest reward') },
-  lists: { lows: 'low', highs: 'high' },
-  fault: ({ low, high }) => (low > high ? ['low', `it is ${low}, above the arm's high of ${high}`] : undefined),
-  describe: ({ low, high }) => ({ mean: (low + high) / 2, spread: (high - low) / Math.sqrt(12), range: [low, high] }),
+  fields,
+  check: (arm, key) => checked(arm, `${key}.low`),
+  parameters: {
+    lows: listForArms(fields.low, { doc: 'The least reward, for each arm', optional: true }),
+    highs: listForArms(fields.high, { doc: 'The greatest reward, for each arm', optional: true }),
+    means: optionalMeansParameter([-LARGEST, LARGEST], 'with `width`, in place of `lows` and `highs`'),
+    width: parameter.number({
+      doc: 'The length of the interval around each mean',
+      optional: true,
+      min: 0,
+      max: LARGEST,
+    }),
+  },
+  armsOf({ lows, highs, means, width }) {
+    if (means && width !== undefined && !lows && !highs) {
+      return expectedMeans(means).map(() => ({ low: -width / 2, high: width / 2 }));
+    }
+    if (!lows || !highs || means || width !== undefined) {
+      throw new SettingError('environment', 'give either lows and highs, or means and width');
+    }
+    checkLength('highs', highs, lows.length);
+    return lows.map((low, arm) => checked({ low, high: highs[arm] }, `environment.lows.${arm}`));
+  },
+  meanOf,
+  sdAt: ({ low, high }) => (high - low) / Math.sqrt(12),
+  rangeAt: (arm, mean) => [arm.low + (mean - meanOf(arm)), arm.high + (mean - meanOf(arm))],
   needs: ['uniform'],
   trace({ each }) {
-    const [low, width] = [each((arm) => arm.low), each((arm) => arm.high - arm.low)];
-    return (arm, { uniform }) => low(arm).add(width(arm).mul(uniform));
+    const width = each(({ low, high }) => high - low);
+    return (arm, mean, { uniform }) => mean.add(width(arm).mul(uniform.sub(0.5)));
   },
 });

@@ -1,0 +1,112 @@
+import { defineEnvironment, type Facts } from '../../model/environment.ts';
+import { narrowInputs } from '../../model/inputs.ts';
+import type { ValuesOf } from '../../model/parameters.ts';
+import { type Changes, changeParameters, checkChanges, isChanging, reachOf } from '../changing/settings.ts';
+import { traceChanges } from '../changing/trace.ts';
+import { centreOf, type Interval, UNBOUNDED } from '../magnitude.ts';
+import { checkMeans, expectedMeans, type GivenMeans, isListed, supportOf, traceMeans } from '../means.ts';
+import type { ArmParameters, FamilyArm } from './family.ts';
+import { describeRewards, tracePull, type Whereabouts } from './rewards.ts';
+
+interface Definition<Own extends ArmParameters> {
+  type: string;
+  summary: string;
+  parameters: Own;
+  armsOf(parameters: ValuesOf<Own>): FamilyArm[];
+  namesOf(parameters: ValuesOf<Own>, arms: number): readonly string[] | undefined;
+}
+
+/** What a spec says of its arms. */
+interface Problem {
+  parameters: Changes;
+  arms: readonly FamilyArm[];
+  means: GivenMeans;
+  /** Of each arm's mean. */
+  limits: readonly Interval[];
+}
+
+function whereabouts({ parameters, means, limits }: Problem, horizon: number): (arm: number) => Whereabouts {
+  const expected = expectedMeans(means);
+  return (arm) => {
+    const [support, mean] = [supportOf(means, arm), expected[arm]];
+    if (!isChanging(parameters)) return { bounds: support, typical: [mean] };
+    const reach = (start: Interval, steps: number) =>
+      reachOf(parameters, { arm, start, limits: limits[arm], horizon, steps });
+    // A walk can get anywhere, but typically strays by the square root of its length.
+    const [low, high] = reach([mean, mean], Math.sqrt(horizon - 1));
+    return { bounds: reach(support, Number.POSITIVE_INFINITY), typical: [mean, low, (low + high) / 2, high] };
+  };
+}
+
+/** The best arm's mean, if that is far beyond the width of its rewards. */
+function centreFor({ arms, means }: Problem): number {
+  const expected = expectedMeans(means);
+  const bestArm = expected.reduce((leader, mean, arm) => (mean > expected[leader] ? arm : leader), 0);
+  const [{ family, values }, best] = [arms[bestArm], expected[bestArm]];
+  const [low, high] = family.rangeAt?.(values, best) ?? UNBOUNDED;
+  return centreOf(best, Number.isFinite(high - low) ? high - low : family.sdAt(values, best));
+}
+
+/** Roughly the nanoseconds that a round takes, beyond those of a normal or a coin. */
+function costOf({ parameters, arms }: Problem): number {
+  const anyNeeds = (need: 'stream' | 'uniform') => arms.some(({ family }) => family.needs.includes(need));
+  const changing = parameters.walk ? 2 * arms.length : Number(isChanging(parameters));
+  return changing + (anyNeeds('stream') ? 15 : anyNeeds('uniform') ? 3 : 0);
+}
+
+function describeProblem(problem: Problem, horizon: number): Facts {
+  const { parameters, arms, means } = problem;
+  const changing = isChanging(parameters);
+  return {
+    ...describeRewards(arms, whereabouts(problem, horizon)),
+    means: isListed(means) && !changing ? means : undefined,
+    changing,
+    centre: centreFor(problem),
+    cost: costOf(problem),
+  };
+}
+
+/** An environment without a context, whose arms have families. Their means may be listed or drawn, and may change. */
+export function armsEnvironment<Own extends ArmParameters>(definition: Definition<Own>) {
+  const { type, summary, parameters, armsOf, namesOf }: Definition<ArmParameters> = definition;
+  // A kernel's inputs ask for the problem many times over.
+  const problems = new WeakMap<object, Problem>();
+
+  function problemOf(parameters: ValuesOf<ArmParameters> & Changes): Problem {
+    const known = problems.get(parameters);
+    if (known) return known;
+    const arms = armsOf(parameters);
+    const means = parameters.means ?? arms.map(({ family, values }) => family.meanOf(values));
+    const limits = arms.map(({ family, values }) => family.limitsOf?.(values) ?? UNBOUNDED);
+    if (parameters.means) checkMeans('means', means, limits);
+    checkChanges(parameters, limits);
+    const problem = { parameters, arms, means, limits };
+    problems.set(parameters, problem);
+    return problem;
+  }
+
+  return defineEnvironment({
+    type,
+    summary,
+    parameters: { ...parameters, ...changeParameters },
+    describe({ parameters, horizon }) {
+      const facts = describeProblem(problemOf(parameters), horizon);
+      return { ...facts, names: namesOf(parameters, facts.arms) };
+    },
+    trace(setup) {
+      const inputs = narrowInputs(setup, ({ parameters }) => problemOf(parameters));
+      const initial = traceMeans(
+        narrowInputs(inputs, ({ means }) => means),
+        setup,
+      );
+      return {
+        ...traceChanges(inputs, setup, initial),
+        pull: tracePull(
+          setup,
+          (parameters) => problemOf(parameters).arms,
+          (parameters) => parameters.means !== undefined || isChanging(parameters),
+        ),
+      };
+    },
+  });
+}
