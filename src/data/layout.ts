@@ -37,6 +37,9 @@ export const isBlank = (field: string): boolean => field.trim() === '';
 export const fieldsOf = (row: string[], { delimiter }: Dialect): string[] =>
   delimiter === ' ' ? row.filter((field) => !isBlank(field)) : row;
 
+/** Not a spreadsheet's error or an infinity, which stand for numbers. */
+const isTitle = (field: string): boolean => isWord(field) && !/^(#\S+[!?]|-?inf(inity)?)$/i.test(field.trim());
+
 /** Such as 0, 1, 2, which is how pandas names columns that have no names. */
 const isCounting = (fields: readonly string[]): boolean =>
   fields.length > 2 && fields.every((field, place) => Number(field) === Number(fields[0]) + place);
@@ -68,17 +71,25 @@ function byTitles(samples: readonly Sample[], names: readonly ColumnName[]): Lay
  */
 function mostNumeric(samples: readonly Sample[], holdsNumber: (row: string[]) => boolean): Sample | undefined {
   const rank = ({ delimiter }: Sample) => [',', ' '].indexOf(delimiter);
+  const followsSeparator = ({ delimiter, rows }: Sample) =>
+    delimiter === ' ' && rows.some((row) => holdsNumber(row) && /[,;|]$/.test(row[0]));
   const [best] = samples
+    .filter((sample) => !followsSeparator(sample))
     .map((sample) => ({ sample, count: sample.rows.filter(holdsNumber).length }))
     .sort((a, b) => b.count - a.count || rank(a.sample) - rank(b.sample));
   return best.count > 0 ? best.sample : undefined;
 }
 
-/** The data begin below the last row that has a word in place of a number; without one, there is no header. */
-function withHeader({ rows, ...dialect }: Sample, first: number, hasTitle: (row: string[]) => boolean): Layout {
-  const header = rows.slice(0, first).findLastIndex((row) => row.length >= rows[first].length - 1 && hasTitle(row));
-  if (header >= 0) return { ...dialect, header: rows[header], skipped: header + 1 };
-  const skipped = rows.findIndex((row) => row.length >= rows[first].length);
+/**
+ * The header is the fullest row of titles above the first numbers. Without one, the data begin below any blank or
+ * narrow rows, so that a first row with a bad value is refused and not lost.
+ */
+function withHeader({ rows, ...dialect }: Sample, first: number, hasTitles: (row: string[]) => boolean): Layout {
+  const above = rows.slice(0, first);
+  const filled = (row: string[]) => row.filter((field) => !isBlank(field)).length;
+  const [header] = above.filter(hasTitles).sort((a, b) => filled(b) - filled(a));
+  if (header) return { ...dialect, header, skipped: above.indexOf(header) + 1 };
+  const skipped = above.findLastIndex((row) => filled(row) === 0 || row.length === 1) + 1;
   return { ...dialect, header: Array.from(rows[first], (_, place) => String(place + 1)), skipped };
 }
 
@@ -89,7 +100,7 @@ function byPositions(samples: readonly Sample[], positions: number[], numeric: n
   const sample = mostNumeric(samples, holdsNumber);
   if (!sample) return undefined;
   const first = sample.rows.findIndex(holdsNumber);
-  const layout = withHeader(sample, first, (row) => values(row).some(isWord));
+  const layout = withHeader(sample, first, (row) => values(row).some(isTitle) && !row.some(isNumber));
   if (layout.skipped === first && layout.header[0] === '1' && isCounting(sample.rows[first])) {
     throw new InputError(
       `row ${first + 1} may be a header or data; if it is a header, write the columns' names in quotation marks, ` +
@@ -109,7 +120,7 @@ function byNumbers(samples: readonly Sample[]): Layout | undefined {
   // A title such as "Clicks, 2026" is narrower than most rows.
   const usualWidth = widths.sort((a, b) => a - b)[widths.length >> 1];
   const first = sample.rows.findIndex((row) => isData(row) && row.length >= usualWidth);
-  const hasTitles = (row: string[]) => row.filter(isWord).length > 1;
+  const hasTitles = (row: string[]) => row.length >= usualWidth && row.filter(isTitle).length > 1;
   const layout = withHeader(sample, first, hasTitles);
   if (sample.rows.slice(0, first).some(hasTitles)) return layout;
   const fields = sample.rows[first].map((field) => field.trim()).filter(Boolean);

@@ -104,9 +104,15 @@ describe('columns by position', () => {
     ['between commas', rows.replaceAll(' ', ',')],
     ['with decimal commas', rows.replaceAll(' ', ';').replaceAll('.', ',')],
     ['under a title', `Clicks\n\n${rows.replaceAll(' ', '\t')}`],
+    ['under a title as wide as the table', `Clicks,,\n,,\n${rows.replaceAll(' ', ',')}`],
     ['under a header', `arm,reward,x\n${rows.replaceAll(' ', ',')}`],
     ['in Arrow', tableToIPC(tableFromArrays({ x: [1, 2], y: [0.25, 0.75] }))],
   ])('%s', async (_, content) => expect(await means(content, { arm: 1, reward: 2 })).toEqual({ 1: 0.25, 2: 0.75 }));
+
+  test.each(['1,about 2,0\n1,1,0', 'a,#DIV/0!\na,1', 'arm,reward\na,few\na,1'])(
+    'never take a bad row for a header: %j',
+    (file) => expect(means(file, { arm: 1, reward: 2 })).rejects.toThrow('is not a number'),
+  );
 
   test('give way to titles that are numbers', async () => {
     expect(await means('arm,2025,2026\na,1,2', { arm: 'arm', reward: 2026 })).toEqual({ a: 2 });
@@ -124,6 +130,7 @@ describe('a column for each arm', () => {
   const header = 'Ad 1,Ad 2,Ad 3\n';
   test.each([
     ['plain', header + rows],
+    ['with a space after each comma', (header + rows).replaceAll(',', ', ')],
     ['with an unlabelled total', `${header}${rows}3,1,2`],
     ['under a title', `Clicks, 2026\n${header}${rows}`],
     ['with row names', `,${header}${rows.replaceAll(/^(?=\d)/gm, 'x,')}Total,3,1,2`],
