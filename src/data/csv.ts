@@ -9,20 +9,18 @@ const MAX_ROW_LENGTH = 4_000_000;
 const CHUNK_BYTES = 2 ** 16;
 const READ_BYTES = 2 ** 22;
 
+async function* chunksOf(bytes: Bytes): AsyncGenerator<Uint8Array> {
+  for (let start = 0; start < bytes.size; start += READ_BYTES) {
+    const read = await bytes.read(start, start + READ_BYTES);
+    for (let at = 0; at < read.length; at += CHUNK_BYTES) yield read.subarray(at, at + CHUNK_BYTES);
+  }
+}
+
 async function* decode(bytes: Bytes, gzipped: boolean): AsyncGenerator<string> {
-  let at = 0;
-  let unread = new Uint8Array(0);
-  const stored = new ReadableStream<Uint8Array<ArrayBuffer>>({
-    async pull(controller) {
-      if (at === bytes.size) return controller.close();
-      if (unread.length === 0) unread = await bytes.read(at, at + READ_BYTES);
-      const chunk = unread.subarray(0, CHUNK_BYTES);
-      unread = unread.subarray(CHUNK_BYTES);
-      at += chunk.length;
-      controller.enqueue(chunk);
-    },
-  });
-  yield* (gzipped ? stored.pipeThrough(new DecompressionStream('gzip')) : stored).pipeThrough(new TextDecoderStream());
+  const decoder = new TextDecoder();
+  const stored = chunksOf(bytes);
+  for await (const chunk of gzipped ? bytes.gunzip(stored) : stored) yield decoder.decode(chunk, { stream: true });
+  yield decoder.decode();
 }
 
 async function headOf(chunks: AsyncIterable<string>): Promise<string> {

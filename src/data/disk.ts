@@ -1,7 +1,12 @@
 import { open, stat } from 'node:fs/promises';
-import type { DataFile } from './source.ts';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { Bytes, DataFile } from './source.ts';
 
-/** The only place where data meets the file system. No handle outlives a read, so none needs closing. */
+/** Errors reach whoever reads the result. */
+const gunzip: Bytes['gunzip'] = (chunks) => pipeline(chunks, createGunzip({ chunkSize: 2 ** 16 }), () => {});
+
+/** The only place where data meets Node. No handle outlives a read, so none needs closing. */
 export const fileOnDisk = (name: string, location: string): DataFile => ({
   name,
   async open() {
@@ -25,6 +30,6 @@ export const fileOnDisk = (name: string, location: string): DataFile => ({
       }
       return bytes;
     }
-    return { size, read };
+    return { size, read, gunzip };
   },
 });

@@ -3,6 +3,8 @@ export interface Bytes {
   size: number;
   /** A fresh array, which stops short at the end of the file. */
   read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>>;
+  /** The host's own, since the standard `DecompressionStream` refuses a gzip file that was appended to. */
+  gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
 export interface DataFile {

@@ -43,7 +43,7 @@ async function allTitles({ files }: Input, period?: ColumnName): Promise<string[
       for (const title of own) if (!titles.has(simplify(title))) titles.set(simplify(title), title);
     });
   }
-  if (titles.size === 0) throw new InputError('there are no columns of rewards');
+  if (titles.size === 0) throw new InputError('there are no columns of rewards; the file may be empty');
   return [...titles.values()];
 }
 
