@@ -3,8 +3,12 @@
 horizon: 20000
 replicates: 1000
 environment:
-  - { label: pooled, type: empirical, file: data/daily.csv, arm: page, trials: visitors, successes: orders }
-  - { label: by day, type: empirical, file: data/daily.csv, arm: page, trials: visitors, successes: orders, period: day }
+  type: empirical
+  file: data/daily.csv
+  arm: page
+  trials: visitors
+  successes: orders
+  period: [null, day]
 policies:
   - { type: uniform, split: [1, 0], label: current }
   - { type: uniform, split: [0, 1], label: short form }
