@@ -16,7 +16,8 @@ function replacing(name: string, source: () => string | Promise<string>): Plugin
 
 /**
  * Arrow's many files take longer to load than a small study takes to run, so the command uses a bundled copy.
- * The library uses the installed package, so that its tables are of the caller's own classes.
+ * The library uses the installed package, so that its tables are of the caller's own classes. The two share their
+ * chunks, and Arrow has no entry for just its files, so the choice is made at run time. Only its exports are used.
  */
 export const arrowByCaller = replacing('apache-arrow', async () => {
   const names = Object.keys(await import('apache-arrow')).filter((name) => name !== 'default');
@@ -24,5 +25,8 @@ export const arrowByCaller = replacing('apache-arrow', async () => {
     await (globalThis.isManyarmsCommand ? import('bundled:apache-arrow') : import('real:apache-arrow'));`;
 });
 
-/** yargs lays out its help at every start. Ours is plain text, which needs no Unicode segmenter to measure. */
+/**
+ * yargs imports string-width at every start, which takes about 30 ms to build a Unicode segmenter and its patterns, and
+ * no option turns that off. Our help is plain text. Should yargs drop the package, this does nothing.
+ */
 export const plainTextWidth = replacing('string-width', () => 'export default (text) => text.length;');
