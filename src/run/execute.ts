@@ -2,6 +2,7 @@ import type { Study } from '../model/study.ts';
 import type { RunInfo, RunTableName } from '../results/format.ts';
 import type { Sink } from '../results/writer.ts';
 import { Coordinator, type Progress } from './coordinator.ts';
+import { explainDisk } from './disk.ts';
 import { type Claim, Folder } from './folder.ts';
 import { describeRun } from './info.ts';
 import { type Jobs, planJobs } from './job.ts';
@@ -64,7 +65,7 @@ export async function inFolder(
   try {
     return await work(folder);
   } catch (error) {
-    throw folder.explain(error);
+    throw explainDisk(out, error);
   } finally {
     await folder.close();
   }

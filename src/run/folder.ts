@@ -1,14 +1,15 @@
 import { accessSync, closeSync, constants, existsSync, fsync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { getSystemErrorMap, promisify } from 'node:util';
+import { promisify } from 'node:util';
 import { makeFolder } from '../host/make-folder.ts';
-import { InputError, RunError } from '../messages/errors.ts';
+import { InputError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
 import { hashIfAny, mayHoldDerived, removeDerived } from '../results/derived.ts';
 import { replaceFile, writeAll } from '../results/files.ts';
 import { RUN_TABLES, type RunInfo, type RunTableName } from '../results/format.ts';
 import type { Sink } from '../results/writer.ts';
 import { Checkpoint, JOURNALS } from './checkpoint.ts';
+import { systemCause } from './disk.ts';
 import { listed } from './listed.ts';
 import { acquireLock, type Lock } from './lock.ts';
 import { CHECKPOINT, type Manifest, readManifest, studyId, writeManifest } from './manifest.ts';
@@ -22,12 +23,6 @@ export interface Claim {
   overwrite?: boolean;
   signal?: AbortSignal;
   onMessage?(text: string): void;
-}
-
-/** The cause of a failed file operation, in words; undefined for any other error. */
-function systemCause(error: unknown): string | undefined {
-  const { errno, syscall } = (error ?? {}) as NodeJS.ErrnoException;
-  return syscall && errno ? (getSystemErrorMap().get(errno)?.[1] ?? (error as Error).message) : undefined;
 }
 
 /** The ids of the studies whose tables are in a folder. Refuses files that are in the way and not ours. */
@@ -142,15 +137,6 @@ export class Folder {
     }
     renameSync(infoDraft, join(this.directory, 'run.json'));
     if (source) await writeManifest(this.directory, { ...this.manifest, source });
-  }
-
-  /** Says what a failure of the disk means for this run. */
-  explain(error: unknown): unknown {
-    const cause = systemCause(error);
-    if (!cause) return error;
-    return new RunError(
-      `Cannot write to ${this.directory}: ${cause}. Once that is mended, the same command carries on`,
-    );
   }
 
   async close(): Promise<void> {

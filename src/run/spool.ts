@@ -4,8 +4,9 @@
  */
 import { randomBytes } from 'node:crypto';
 import { constants, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Resources } from '../model/cell.ts';
+import { explainDisk } from './disk.ts';
 import { Journal, memoryShelf, type Shelf } from './journal.ts';
 import type { Places } from './pages.ts';
 import { decodeValue, encodeRecord, type ResultRecord } from './records.ts';
@@ -19,16 +20,25 @@ const ENDING = '.spool';
 export class Spool implements Shelf {
   private readonly folder?: string;
   private shelf?: Shelf;
-  private name = '';
+  private readonly name = randomBytes(16).toString('hex');
 
   constructor({ spoolFolder }: SpoolingResources) {
     this.folder = spoolFolder;
   }
 
   append(record: Buffer): number {
-    this.name ||= randomBytes(16).toString('hex');
-    this.shelf ??= this.folder === undefined ? memoryShelf() : new Journal(join(this.folder, this.name + ENDING));
-    return this.shelf.append(record);
+    if (this.folder === undefined) {
+      this.shelf ??= memoryShelf();
+      return this.shelf.append(record);
+    }
+    try {
+      this.shelf ??= new Journal(join(this.folder, this.name + ENDING));
+      const place = this.shelf.append(record);
+      (this.shelf as Journal).flush();
+      return place;
+    } catch (error) {
+      throw explainDisk(dirname(this.folder), error);
+    }
   }
 
   read(place: number): Buffer {
@@ -42,7 +52,6 @@ export class Spool implements Shelf {
   /** The records that carry these pages to the coordinator. */
   handOver(places: Places): Buffer[] {
     if (!(this.shelf instanceof Journal)) return places.map((place) => this.read(place));
-    this.shelf.flush();
     const head = { kind: 'spool', key: this.name, first: 0, count: 0, seconds: 0 } as const;
     return [encodeRecord(head, { places: Float64Array.from(places) })];
   }
