@@ -1,23 +1,47 @@
+/** All that policies and environments are written with, ours and users' alike. The guide covers each name. */
 export { exploreOr, exploreOrDraw, exploring } from './choice/explore.ts';
-export { highest } from './choice/highest.ts';
-export { type IndexRule, indexRule, widthRule } from './choice/index-rule.ts';
-export { bernoulliKl, klUpperBound } from './choice/kl.ts';
-export { armWeights, type Weights } from './choice/weights.ts';
-export * from './kernel/index.ts';
+export type { Index } from './choice/index/expression.ts';
+export { formulaIndex, parseIndex } from './choice/index/formula.ts';
+export { indexRule } from './choice/index/rule.ts';
+export { highest } from './choice/index/scan.ts';
+export { bayesian, betaPosterior, normalPosterior, posteriorDraw, posteriorParameters } from './choice/posterior.ts';
+export { checkModel, knownSd, modelOf, modelParameters } from './choice/reward-model.ts';
+export { checkBoundedRewards, checkUnitRewards, rangeScale, sdScale, toUnit } from './choice/scale.ts';
+export { discounted, discountParameter } from './choice/statistics/discount.ts';
+export { slidingWindow, windowParameter } from './choice/statistics/window.ts';
+export { FOR_GOOD, inStretches } from './choice/streak.ts';
+export { loadStudentQuantile, studentUpperQuantile } from './choice/student.ts';
+export { survivors } from './choice/survivors.ts';
+export { armWeights, exponentialWeights, importanceWeighted, type Weights } from './choice/weights.ts';
+export { each, ensure, loop, when } from './kernel/control.ts';
+export { betaDraw, logistic } from './kernel/gamma.ts';
+export type { Bool, Int, LaneArray, Operand, Real, Stream, Variable } from './kernel/index.ts';
+export { bernoulliKl, klUpperBound } from './kernel/kl.ts';
+export { abs, ceil, exp, floor, log, logPositive, max, min, pow, sqrt } from './kernel/math.ts';
+export { greatest, laneArray, repeatUntil, scratchArray, variable } from './kernel/memory.ts';
+export { normalUpperQuantile } from './kernel/normal-quantile.ts';
+export { rarely } from './kernel/passes.ts';
+export { chiSquareDraw, headsDraw } from './kernel/samplers.ts';
+export { betaUpperQuantile } from './kernel/special.ts';
+export { bool, int, real, select } from './kernel/value.ts';
+export { across, dot, sumOf, type Vector } from './kernel/vectors.ts';
+export * as maths from './maths/elementary.ts';
 export { SettingError } from './messages/errors.ts';
-export type { Arm, ArmStatistics } from './model/arm-statistics.ts';
-export type { Environment, EnvironmentSetup, Facts, PlainEnvironment, PlainWorld, World } from './model/environment.ts';
+export type { Arm, ArmStatistics, Memory } from './model/arm-statistics.ts';
+export { derived } from './model/derived.ts';
+export type { Environment, EnvironmentDefinition, EnvironmentSetup, PlainEnvironment } from './model/environment.ts';
 export { defineEnvironment } from './model/environment.ts';
+export type { Facts, Rewards } from './model/facts.ts';
 export { parameter } from './model/parameters.ts';
+export type { PlainRandom } from './model/plain-random.ts';
 export type {
-  Learner,
-  PlainLearner,
   PlainPolicy,
-  PlainRandom,
   PlainRound,
   Play,
   Policy,
+  PolicyCell,
+  PolicyDefinition,
   PolicySetup,
   Round,
 } from './model/policy.ts';
-export { definePolicy, withStreak } from './model/policy.ts';
+export { definePolicy } from './model/policy.ts';

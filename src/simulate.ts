@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import type { RunInfo, RunTableName } from './results/format.ts';
 import type { Results } from './results/read.ts';
 import type { Estimate } from './run/estimate.ts';
-import type { Run, Watchers } from './run/execute.ts';
+import type { Run, RunControls } from './run/execute.ts';
 import type { MergeOptions } from './run/merge.ts';
 import { parseShard } from './run/shards.ts';
 import { type LoadOptions, loadStudy, type Spec } from './study/index.ts';
@@ -11,7 +11,7 @@ import { type LoadOptions, loadStudy, type Spec } from './study/index.ts';
 export type { Progress } from './run/coordinator.ts';
 export type { Estimate, MergeOptions, Results, RunInfo };
 
-export interface SimulateOptions extends LoadOptions, Watchers {
+export interface SimulateOptions extends LoadOptions, RunControls {
   /** Worker threads. By default, one for each core that the process may use. */
   workers?: number;
   /** The URL of a Valkey or Redis server whose workers do the work instead. */

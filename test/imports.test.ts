@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
+import * as authoring from '../src/authoring.ts';
 import { root } from './support/cli.ts';
 
 /** The folders and files of `src`. Each may import only from itself and from earlier layers. */
@@ -47,11 +48,30 @@ test('imports point to earlier layers', () => {
   expect(against).toEqual([]);
 });
 
-test('no files need each other to load', () => {
-  const waiting = new Map(files.map((file) => [file, importsOf(file, AT_LOAD)]));
+/** The files that are left once all that need no others have been taken away, again and again. */
+function inCircles(waiting: Map<string, string[]>): string[] {
   for (let size = Infinity; waiting.size < size; ) {
     size = waiting.size;
     for (const [file, needs] of waiting) if (!needs.some((other) => waiting.has(other))) waiting.delete(file);
   }
-  expect([...waiting.keys()]).toEqual([]);
+  return [...waiting.keys()];
+}
+
+test('no files need each other to load', () => {
+  expect(inCircles(new Map(files.map((file) => [file, importsOf(file, AT_LOAD)])))).toEqual([]);
+});
+
+test('the files of the model do not need each other, even for types', () => {
+  const model = files.filter((file) => partOf(file) === 'model');
+  expect(inCircles(new Map(model.map((file) => [file, importsOf(file, ANY)])))).toEqual([]);
+});
+
+test('policies import only what users can, and the guide covers all of that', () => {
+  const own = files.filter((file) => partOf(file) === 'policies');
+  const outside = own.flatMap((file) => importsOf(file, ANY)).filter((other) => partOf(other) !== 'policies');
+  expect(new Set(outside)).toEqual(new Set(['authoring.ts']));
+  const guide = ['own-policies', 'vector-api']
+    .map((page) => readFileSync(join(root, `docs/${page}.md`), 'utf8'))
+    .join();
+  expect(Object.keys(authoring).filter((name) => !new RegExp(`\`[^\`\\n]*\\b${name}\\b`).test(guide))).toEqual([]);
 });

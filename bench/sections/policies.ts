@@ -44,6 +44,7 @@ const PEERS: Record<string, { families: Family[]; jax?: true }> = {
 const SETTINGS: Record<string, (arms: number, horizon: number) => object> = {
   etc: (arms, horizon) => ({ trials: Math.ceil(horizon / arms / 5) }),
   'epsilon-greedy': () => ({ epsilon: 0.1 }),
+  moss: () => ({ scale: 1 }),
   exp3: () => ({ gamma: 0.05 }),
   index: () => ({ formula: 'mean + sqrt(2 * log(t) / n)' }),
 };

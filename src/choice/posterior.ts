@@ -1,10 +1,11 @@
 import { gammaNoises, gammaSpread } from '../kernel/gamma.ts';
-import { betaLogOdds, pow, type Real, real, type Stream, select, sqrt } from '../kernel/index.ts';
+import { betaLogOdds, type Int, pow, type Real, real, type Stream, select, sqrt } from '../kernel/index.ts';
+import { primitive } from '../kernel/symbolic.ts';
 import { SettingError } from '../messages/errors.ts';
-import type { Arm, ArmStatistics } from '../model/arm-statistics.ts';
+import type { Arm, ArmStatistics, Term } from '../model/arm-statistics.ts';
 import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValuesOf } from '../model/parameters.ts';
-import { checkModel, knownSd, type ModelSetting, modelOf, modelParameters } from './reward-model.ts';
+import { checkModel, knownSd, type ModelCell, modelOf, modelParameters } from './reward-model.ts';
 
 const shape = (doc: string) => parameter.number({ doc, min: 1e-100, max: 1e15 });
 
@@ -25,67 +26,77 @@ export const posteriorParameters = {
   ),
 };
 
-export interface PosteriorSetting extends ModelSetting {
-  parameters: ValuesOf<typeof posteriorParameters>;
+interface PosteriorCell extends ModelCell {
+  parameters: ModelCell['parameters'] & Partial<ValuesOf<typeof posteriorParameters>>;
 }
 
-export function checkPosterior(setting: PosteriorSetting): void {
-  checkModel(setting);
-  const { prior } = setting.parameters;
-  const bernoulli = modelOf(setting) === 'bernoulli';
-  if (prior && 'a' in prior !== bernoulli) {
-    const fits = bernoulli ? 'a Bernoulli model takes {a, b}' : 'a Gaussian model takes {mean, sd}';
-    throw new SettingError('policy.prior', fits);
-  }
-}
+type Setup = Inputs<PosteriorCell> & { arms: number; random: Stream; statistics: ArmStatistics };
 
-/** Whether an arm has a posterior before its first reward. */
-export const hasPrior = (setting: PosteriorSetting): boolean =>
-  modelOf(setting) === 'bernoulli' || setting.parameters.prior !== undefined;
+/** What the definition of a policy with posteriors says of its checks and its first rounds. */
+export const bayesian = {
+  check(cell: PosteriorCell): void {
+    checkModel(cell);
+    const { prior } = cell.parameters;
+    const bernoulli = modelOf(cell) === 'bernoulli';
+    if (prior && 'a' in prior !== bernoulli) {
+      const fits = bernoulli ? 'a Bernoulli model takes {a, b}' : 'a Gaussian model takes {mean, sd}';
+      throw new SettingError('policy.prior', fits);
+    }
+  },
+  warmup: (cell: PosteriorCell) => (modelOf(cell) === 'bernoulli' ? 0 : 1),
+  needsEveryArm: (cell: PosteriorCell) => modelOf(cell) === 'gaussian' && !cell.parameters.prior,
+};
 
-type Setup = Inputs<PosteriorSetting> & { arms: number; random: Stream; statistics: Pick<ArmStatistics, 'cached'> };
-
-export const priorValue = ({ input }: Inputs<PosteriorSetting>, key: string, otherwise: number): Real =>
+const priorValue = ({ input }: Setup, key: string, otherwise: number): Real =>
   input(({ parameters }) => (parameters.prior as Record<string, number> | undefined)?.[key] ?? otherwise);
 
-function betaSampler(setup: Setup): (arm: Arm) => Real {
-  const { random, statistics, fixed } = setup;
-  const [priorA, priorB] = [priorValue(setup, 'a', 1), priorValue(setup, 'b', 1)];
-  const shapes = [({ sum }: Arm) => sum.add(priorA), ({ n, sum }: Arm) => n.sub(sum).add(priorB)];
-  if (fixed(({ parameters: { prior } }) => prior !== undefined && Math.min(...Object.values(prior)) < 1)) {
-    return (arm) => betaLogOdds(random, shapes[0](arm), shapes[1](arm));
-  }
-  const dOf = (arm: Arm) => shapes.map((shapeOf) => shapeOf(arm).sub(1 / 3));
-  const odds = statistics.cached((arm) => dOf(arm).reduce((a, b) => a.div(b)));
-  const spreads = [0, 1].map((i) => statistics.cached((arm) => gammaSpread(dOf(arm)[i]), 'single'));
-  return (arm) => {
-    const [a, b] = gammaNoises(random, () => dOf(arm).map((d, i) => ({ d, c: spreads[i](arm) })));
-    return odds(arm).mul(pow(a.sub(b).div(b.add(1)).real().add(1), 3));
-  };
+/** The shapes of an arm's Beta posterior. */
+export function betaPosterior(setup: Setup): Record<'a' | 'b', Term> {
+  const [a, b] = [priorValue(setup, 'a', 1), priorValue(setup, 'b', 1)];
+  return { a: ({ sum }) => sum.add(a), b: ({ n, sum }) => n.sub(sum).add(b) };
 }
 
-function normalSampler(setup: Setup): (arm: Arm) => Real {
-  const { random, statistics, fixed } = setup;
+/** The normal posterior of an arm's mean, under a known standard deviation. */
+export function normalPosterior(setup: Setup): Record<'mean' | 'sd', Term> {
+  const { statistics, fixed } = setup;
   const sdOf = knownSd(setup);
-  if (!fixed(hasPrior)) {
-    const spread = statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN));
-    return (arm) => arm.mean.add(spread(arm).mul(random.normal()));
+  if (fixed(({ parameters }) => !parameters.prior)) {
+    return { mean: (arm) => arm.mean, sd: statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN)) };
   }
   const [priorMean, priorSd] = [priorValue(setup, 'mean', 0), priorValue(setup, 'sd', 1)];
-  const priorShare = ({ number, n }: Arm) => {
-    const worth = sdOf(number).div(priorSd).mul(sdOf(number).div(priorSd));
+  function priorShare({ number, n }: Arm): Real {
+    const worth = pow(sdOf(number).div(priorSd), 2);
     return select(n.gt(0), worth.div(worth.add(n)), real(1));
+  }
+  return {
+    mean: statistics.cached((arm) =>
+      select(arm.n.gt(0), arm.mean.add(priorShare(arm).mul(priorMean.sub(arm.mean))), priorMean),
+    ),
+    sd: statistics.cached((arm) => priorSd.mul(sqrt(priorShare(arm)))),
   };
-  const centre = statistics.cached((arm) =>
-    select(arm.n.gt(0), arm.mean.add(priorShare(arm).mul(priorMean.sub(arm.mean))), priorMean),
-  );
-  const spread = statistics.cached((arm) => priorSd.mul(sqrt(priorShare(arm))));
-  return (arm) => centre(arm).add(spread(arm).mul(random.normal()));
 }
 
-/**
- * Draws from an arm's posterior, on some scale that rises with its mean. A policy with statistics of its own passes
- * `statistics: { cached: (term) => term }` and its own view of an arm.
- */
-export const posteriorSampler = (setup: Setup): ((arm: Arm) => Real) =>
-  setup.fixed(modelOf) === 'bernoulli' ? betaSampler(setup) : normalSampler(setup);
+/** The odds of a Beta draw, as a ratio of gamma draws: that of their means, times a factor near 1 in float32. */
+function betaOddsDraw(setup: Setup): Term {
+  const { random, statistics, fixed } = setup;
+  const { a, b } = betaPosterior(setup);
+  if (fixed(({ parameters: { prior } }) => prior !== undefined && Math.min(...Object.values(prior)) < 1)) {
+    return (arm) => betaLogOdds(random, a(arm), b(arm));
+  }
+  const dOf = (arm: Arm) => [a, b].map((shapeOf) => shapeOf(arm).sub(1 / 3));
+  const odds = statistics.cached((arm) => dOf(arm).reduce((x, y) => x.div(y)));
+  const spreads = [0, 1].map((i) => statistics.cached((arm) => gammaSpread(dOf(arm)[i]), 'single'));
+  const draw = primitive({ draws: true, bounds: () => ({ low: 0, high: Number.MAX_VALUE }) }, (number: Int) => {
+    const arm = statistics.of(number);
+    const [x, y] = gammaNoises(random, () => dOf(arm).map((d, i) => ({ d, c: spreads[i](arm) })));
+    return odds(arm).mul(pow(x.sub(y).div(y.add(1)).real().add(1), 3));
+  });
+  return (arm) => draw(arm.number);
+}
+
+/** Draws from an arm's posterior, on some scale that rises with its mean. */
+export function posteriorDraw(setup: Setup): Term {
+  if (setup.fixed(modelOf) === 'bernoulli') return betaOddsDraw(setup);
+  const { mean, sd } = normalPosterior(setup);
+  return (arm) => mean(arm).add(sd(arm).mul(setup.random.normal()));
+}

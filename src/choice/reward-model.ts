@@ -1,8 +1,9 @@
-import { type Int, type Real, real } from '../kernel/index.ts';
+import type { Int, Real } from '../kernel/index.ts';
 import { SettingError } from '../messages/errors.ts';
-import type { Rewards } from '../model/environment.ts';
-import type { Inputs } from '../model/inputs.ts';
+import type { Rewards } from '../model/facts.ts';
+import { type Inputs, perArm } from '../model/inputs.ts';
 import { parameter, type ValuesOf } from '../model/parameters.ts';
+import { checkUnitRewards } from './scale.ts';
 
 /** The parameters of a policy that assumes a family of rewards. */
 export const modelParameters = {
@@ -18,23 +19,16 @@ export const modelParameters = {
   }),
 };
 
-export interface ModelSetting {
+export interface ModelCell {
   parameters: ValuesOf<typeof modelParameters>;
   rewards: Rewards;
 }
 
-export const modelOf = ({ parameters, rewards }: ModelSetting) => parameters.model ?? rewards.model;
+export const modelOf = ({ parameters, rewards }: ModelCell) => parameters.model ?? rewards.model;
 
-/** Refuses rewards outside [0, 1], for a policy whose maths needs them there. */
-export function checkUnitRewards({ range }: Rewards, key: string, fix: string): void {
-  if (range && range[0] >= 0 && range[1] <= 1) return;
-  const given = range?.every(Number.isFinite) ? `lie in [${range.join(', ')}]` : 'are unbounded';
-  throw new SettingError(key, `this policy needs rewards in [0, 1], but the environment's ${given}; ${fix}`);
-}
-
-export function checkModel(setting: ModelSetting): void {
-  const { parameters, rewards } = setting;
-  const model = modelOf(setting);
+export function checkModel(cell: ModelCell): void {
+  const { parameters, rewards } = cell;
+  const model = modelOf(cell);
   if (!model) {
     const fix = 'set model: bernoulli for rewards in [0, 1], or model: gaussian with an sd';
     throw new SettingError('policy.model', `the environment has no matching reward model; ${fix}`);
@@ -47,20 +41,6 @@ export function checkModel(setting: ModelSetting): void {
   }
 }
 
-/** A number for each arm, which costs no lookup when all are the same. */
-export function perArm<Setting>(
-  { arms, fixed, input, table }: Inputs<Setting> & { arms: number },
-  read: (setting: Setting) => readonly number[],
-): (arm: Int) => Real {
-  if (fixed((setting) => read(setting).every((value, _, [first]) => value === first))) {
-    // Multiplying by a known 1 costs nothing.
-    const common = fixed((setting) => read(setting)[0] === 1) ? real(1) : input((setting) => read(setting)[0]);
-    return () => common;
-  }
-  const values = table(arms, read);
-  return (arm) => values.get(arm);
-}
-
 /** The standard deviation that a Gaussian model assumes for each arm. */
-export const knownSd = (setup: Inputs<ModelSetting> & { arms: number }): ((arm: Int) => Real) =>
+export const knownSd = (setup: Inputs<ModelCell> & { arms: number }): ((arm: Int) => Real) =>
   perArm(setup, ({ parameters: { sd }, rewards }) => (sd === undefined ? (rewards.sds as number[]) : [sd]));

@@ -1,5 +1,7 @@
 import {
   each,
+  exp,
+  greatest,
   type Int,
   int,
   type LaneArray,
@@ -7,13 +9,16 @@ import {
   loop,
   min,
   type Real,
+  rarely,
   real,
   select,
   splitPass,
   variable,
+  when,
 } from '../kernel/index.ts';
 import { reinterpret } from '../kernel/value.ts';
 import * as maths from '../maths/elementary.ts';
+import type { Play } from '../model/policy.ts';
 
 /** A weight for each arm, to draw arms in proportion. Sums are always formed anew, so they never drift. */
 export interface Weights {
@@ -94,3 +99,32 @@ function sumTree(arms: number): Weights {
 }
 
 export const armWeights = (arms: number): Weights => (arms <= SCANNED_UP_TO ? runningSums(arms) : sumTree(arms));
+
+/** Exponential weights are rescaled before their logarithms pass this. */
+const RESCALE_AT = 200;
+
+/** Weights that start equal and are multiplied by exponentials, and never overflow. */
+export function exponentialWeights(arms: number) {
+  const [logWeights, weights] = [laneArray(arms), armWeights(arms)];
+  function rescale(): void {
+    const top = greatest(arms, (arm) => logWeights.get(arm));
+    weights.setAll((arm) => exp(logWeights.add(arm, top.neg())));
+  }
+  return {
+    start: () => weights.setAll(() => real(1)),
+    draw: weights.draw,
+    /** The arm's weight over the total. */
+    share: (arm: Int) => weights.get(arm).div(weights.total()),
+    multiplyByExp(arm: Int, exponent: Real): void {
+      const logWeight = logWeights.add(arm, exponent);
+      splitPass();
+      weights.set(arm, exp(logWeight));
+      when(logWeight.gt(RESCALE_AT).or(weights.total().lt(maths.exp(-RESCALE_AT))), rescale);
+    },
+  };
+}
+
+/** Passes on gain / chance, the unbiased estimate of what the arm played would gain, unless that is 0. */
+export function importanceWeighted(play: Play, gain: Real, use: (estimate: Real) => void): void {
+  rarely(gain.ne(0), () => use(gain.div(play.chance)));
+}

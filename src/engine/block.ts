@@ -2,7 +2,8 @@ import { KernelFailure } from '../kernel/failure.ts';
 import { RunError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Watcher } from '../model/observer.ts';
-import { asRunning, type Compiled, kernelFor } from './kernels.ts';
+import { type Epoch, epochsOf } from './epochs.ts';
+import { simulationFor, type Traced } from './kernels.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { addCompanion, TallyBuilder } from './tally.ts';
 import { TileView } from './tile.ts';
@@ -13,9 +14,6 @@ import { curvePages, replicateRows, scoreWatcher, traceRows } from './watchers.t
 const SLICE_NANOSECONDS = 3e5;
 const REPORT_NANOSECONDS = 5e6;
 
-/** The first guess of the horizon under `restart: doubling`. */
-const firstGuess = ({ setting: { arms, options } }: Opened): number => 2 * arms * Math.max(1, options.warmup ?? 0);
-
 interface Watching {
   watchers: { watcher: Watcher; nextLook?(round: number): number }[];
   traces?: ReturnType<typeof traceRows>;
@@ -23,28 +21,31 @@ interface Watching {
   progress(rounds: number): void;
 }
 
-function runTile(opened: Opened, { kernel, simulation, load }: Compiled, tile: TileView, watching: Watching): void {
-  const { horizon, policy } = opened.cell;
+function begin({ load, kernel }: Traced, epoch: Epoch): void {
+  const { call } = kernel();
+  load(epoch);
+  call('prepare', Math.min(epoch.policyCell.horizon, epoch.cell.horizon));
+}
+
+function runTile(opened: Opened, traced: Traced, tile: TileView, watching: Watching): void {
+  const [{ horizon }, kernel] = [opened.cell, traced.kernel()];
   const { watchers, progress } = watching;
   const traces = watching.traces?.wanted(tile) ? watching.traces : undefined;
   const slice = traces ? 1 : Math.ceil(SLICE_NANOSECONDS / (tile.lanes * costOf(opened)));
-  const beginEpoch = (since: number, guess: number) => {
-    load(asRunning(opened, since, guess));
-    kernel.call('prepare', Math.min(guess, horizon));
-    return { end: since + guess, guess };
-  };
-  let epoch = policy.options.restart ? beginEpoch(0, firstGuess(opened)) : { end: horizon, guess: horizon };
+  const epochs = epochsOf(opened);
+  const restarts = epochs.slice(1);
 
-  simulation.tracing.data[0] = traces ? 1 : 0;
+  if (restarts.length > 0) begin(traced, epochs[0]);
+  traced.simulation.lastPlay?.wanted.data.fill(Number(traces !== undefined));
   kernel.call('start', tile.lanes, tile.first | 0);
   for (const { watcher } of watchers) watcher.start?.(tile);
   const looks = watchers.map(({ nextLook }) => nextLook?.(0) ?? Number.POSITIVE_INFINITY);
   while (tile.round < horizon) {
-    if (tile.round === epoch.end) {
-      epoch = beginEpoch(epoch.end, 2 * epoch.guess);
+    if (tile.round === restarts[0]?.since) {
+      begin(traced, restarts.shift() as Epoch);
       kernel.call('restart');
     }
-    const round = Math.min(horizon, epoch.end, tile.round + slice, ...looks);
+    const round = Math.min(restarts[0]?.since ?? horizon, tile.round + slice, ...looks);
     kernel.call('advance', tile.round, round);
     progress((round - tile.round) * tile.lanes);
     tile.round = round;
@@ -65,18 +66,18 @@ function runTile(opened: Opened, { kernel, simulation, load }: Compiled, tile: T
 
 function runOpened(
   opened: Opened,
-  compiled: Compiled,
+  traced: Traced,
   first: number,
   count: number,
   onRounds: (rounds: number) => void,
   pages?: PageSink,
 ): BlockResult {
   const { cell, observers } = opened;
-  const { kernel, simulation } = compiled;
+  const [{ simulation }, kernel] = [traced, traced.kernel()];
   const tally = new TallyBuilder();
   const tile = new TileView(opened, simulation);
-  const traced = Math.min(count, cell.keep.traces - first);
-  const traces = traced > 0 ? traceRows(opened, simulation, first, traced, pages) : undefined;
+  const kept = Math.min(count, cell.keep.traces - first);
+  const traces = kept > 0 ? traceRows(opened, simulation, first, kept, pages) : undefined;
   const replicates = cell.keep.replicates ? replicateRows(first, count) : undefined;
   const curves = curvePages(opened, simulation, tally, pages);
   const watchers = [
@@ -97,15 +98,14 @@ function runOpened(
     unreported = 0;
   };
 
-  compiled.load(asRunning(opened));
-  kernel.call('prepare', cell.horizon);
-  simulation.accounts.clear();
+  begin(traced, epochsOf(opened)[0]);
+  simulation.accounts.host.clear();
   try {
     for (let done = 0; done < count; done += kernel.lanes) {
       const lanes = Math.min(kernel.lanes, count - done);
       kernel.clear(lanes);
       tile.begin(first + done, lanes);
-      runTile(opened, compiled, tile, { watchers, traces, progress });
+      runTile(opened, traced, tile, { watchers, traces, progress });
     }
   } catch (error) {
     if (!(error instanceof KernelFailure)) throw error;
@@ -114,7 +114,7 @@ function runOpened(
   }
   onRounds(unreported);
   curves.collect();
-  simulation.accounts.collect(tally);
+  simulation.accounts.host.collect(tally);
   const rows = { ...(traces && { traces: traces.rows() }), ...(replicates && { replicates: replicates.rows() }) };
   return { tally: tally.finish(count), rows };
 }
@@ -129,12 +129,12 @@ export async function runBlock(
   pages?: PageSink,
 ): Promise<BlockResult> {
   const opened = await openCell(cell, resources);
-  const result = runOpened(opened, await kernelFor(opened), first, count, onRounds, pages);
+  const result = runOpened(opened, await simulationFor(opened), first, count, onRounds, pages);
   for (const { companion } of opened.observers) {
     const share = Math.min(count, (companion?.replicates ?? Number.POSITIVE_INFINITY) - first);
     if (!companion || share <= 0) continue;
     const other = await openCell({ ...companion.cell, keep: { traces: 0, replicates: false } }, resources);
-    const { tally } = runOpened(other, await kernelFor(other), first, share, () => onRounds(0));
+    const { tally } = runOpened(other, await simulationFor(other), first, share, () => onRounds(0));
     addCompanion(result.tally, companion.name, tally);
   }
   return result;

@@ -1,8 +1,8 @@
 import { environments } from '../environments/index.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Component, Resources } from '../model/cell.ts';
-import type { Environment, PlainEnvironment } from '../model/environment.ts';
-import type { PlainPolicy, Policy } from '../model/policy.ts';
+import type { EnvironmentDefinition } from '../model/environment.ts';
+import type { PolicyDefinition } from '../model/policy.ts';
 import { policies } from '../policies/index.ts';
 
 async function load<Definition extends { type?: string }>(
@@ -18,8 +18,8 @@ async function load<Definition extends { type?: string }>(
 }
 
 /** The definition of a built-in policy, or of a user's. */
-export const loadPolicy = (component: Component, resources: Resources): Promise<Policy | PlainPolicy> =>
+export const loadPolicy = (component: Component, resources: Resources): Promise<PolicyDefinition> =>
   load('policy', policies, component, resources);
 
-export const loadEnvironment = (component: Component, resources: Resources): Promise<Environment | PlainEnvironment> =>
+export const loadEnvironment = (component: Component, resources: Resources): Promise<EnvironmentDefinition> =>
   load('environment', environments, component, resources);

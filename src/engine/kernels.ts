@@ -1,23 +1,26 @@
-import { compileKernel, type Kernel } from '../kernel/compile.ts';
+import { longestWait } from '../experiment/delays.ts';
+import { type Kernel, traceKernel } from '../kernel/compile.ts';
 import { KernelTooLarge } from '../kernel/failure.ts';
 import * as maths from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
-import type { Environment } from '../model/environment.ts';
 import { recordInputs } from '../model/inputs.ts';
-import type { Policy } from '../model/policy.ts';
-import type { Running } from './frame.ts';
+import { type Epoch, epochsOf } from './epochs.ts';
 import { blamingModule, type Opened } from './open.ts';
-import { type Simulation, traceSimulation } from './simulation.ts';
+import { type Definitions, type Simulation, traceSimulation } from './trace/simulation.ts';
+import { startTracing } from './trace/tracing.ts';
 
-export interface Compiled {
-  kernel: Kernel;
+/** A simulation that has been traced for one shape of cell. */
+export interface Traced {
   simulation: Simulation;
-  fits(running: Running): boolean;
-  load(running: Running): void;
+  /** Compiles it, the first time. */
+  kernel(): Kernel;
+  bytes(): number;
+  fits(epoch: Epoch): boolean;
+  load(epoch: Epoch): void;
 }
 
 const KEPT = 16;
-const recent: Compiled[] = [];
+const recent: Traced[] = [];
 
 /** Plain code keeps objects for each replicate, and runs quickest with few of them. */
 const PLAIN_LANES = 32;
@@ -30,60 +33,66 @@ const MOST_TILE_BYTES = 48 * 1024 * 1024;
  */
 function lanesFor(bytes: number, streaks = false): number {
   const wanted = streaks || 256 * bytes <= FIRST_CACHE_BYTES ? 256 : 128;
-  return 2 ** Math.floor(maths.log2(Math.min(wanted, MOST_TILE_BYTES / bytes)));
+  return maths.powerOfTwoBelow(Math.min(wanted, MOST_TILE_BYTES / bytes));
 }
 
-/** The fields are listed because a spread with more keys after it is slow, and this runs for every cell. */
-export function asRunning(opened: Opened, since = 0, guess = opened.cell.horizon): Running {
-  const { cell, environment, data, facts, policy, setting, observers } = opened;
-  return { cell, environment, data, facts, policy, setting, observers, since, guess };
+function tooLarge({ cell }: Opened, { message }: KernelTooLarge): SettingError {
+  const { batch } = cell.feedback;
+  const wait = longestWait(cell);
+  if (wait < 2 ** 16) return new SettingError('policy', `${message}: use fewer arms or features, or a shorter window`);
+  const reason = `a reward may wait ${wait} rounds, so ${message}: use a shorter batch, delay or horizon`;
+  return new SettingError(wait > 2 * batch ? 'feedback.delay' : 'feedback.batch', reason);
 }
 
-async function compile(running: Running): Promise<Compiled> {
-  const { cell, environment, policy } = running;
-  const isPlain = 'create' in environment || 'create' in policy || cell.generator === 'stdlib';
-  const plain = isPlain ? await import('./plain.ts') : undefined;
-  const parts = {
-    environment: ('create' in environment ? plain?.tracedEnvironment(environment) : environment) as Environment,
-    policy: ('create' in policy ? plain?.tracedPolicy(policy) : policy) as Policy,
-    plain,
-  };
-  const { inputs, fits, load } = recordInputs(running);
-  const usersCode = (['policy', 'environment'] as const).filter((kind) => cell[kind].module);
-  let simulation: Simulation | undefined;
-  const build = () =>
-    compileKernel(
-      () => {
-        simulation = traceSimulation(inputs, parts);
-      },
-      {
-        lanesFor: (bytes) =>
-          Math.min('create' in policy ? PLAIN_LANES : Number.POSITIVE_INFINITY, lanesFor(bytes, simulation?.streaks)),
-        checkIndices: usersCode.some((kind) => 'trace' in running[kind]),
-      },
+async function trace(epoch: Epoch): Promise<Traced> {
+  const { cell, environment, policy } = epoch;
+  const usesHost = 'create' in environment || 'create' in policy || cell.generator === 'stdlib';
+  const plain = usesHost ? await import('./plain/index.ts') : undefined;
+  const { inputs, fits, load } = recordInputs(epoch, epochsOf);
+  const modules = (['policy', 'environment'] as const).filter((kind) => cell[kind].module);
+  let simulation!: Simulation;
+  let kernel: Kernel | undefined;
+  function build(): void {
+    const tracing = startTracing(inputs);
+    tracing.fixed(({ cell }) => cell.generator);
+    simulation = traceSimulation(
+      tracing,
+      plain?.withHostCode(tracing, epoch) ?? ({ environment, policy } as Definitions),
     );
+  }
+  const options = {
+    lanesFor: (bytes: number) =>
+      Math.min('create' in policy ? PLAIN_LANES : Infinity, lanesFor(bytes, simulation.inStreaks)),
+    checkIndices: modules.some((kind) => 'trace' in epoch[kind]),
+  };
   try {
-    const [kind = 'policy'] = usersCode;
-    const kernel = blamingModule(kind, cell[kind], build);
-    const same = (other: Running) => other.environment === environment && other.policy === policy;
-    return { kernel, simulation: simulation as Simulation, load, fits: (other) => same(other) && fits(other) };
+    const compile = blamingModule(modules, cell, () => traceKernel(build, options));
+    return {
+      simulation,
+      load,
+      kernel: () => (kernel ??= blamingModule(modules, cell, compile)),
+      bytes: () => kernel?.bytes ?? 0,
+      fits: (other) =>
+        other.environment === environment &&
+        other.policy === policy &&
+        blamingModule(modules, other.cell, () => fits(other)),
+    };
   } catch (error) {
-    if (!(error instanceof KernelTooLarge)) throw error;
-    throw new SettingError('policy', `${error.message}: use fewer arms, or a shorter batch, delay or window`);
+    throw error instanceof KernelTooLarge ? tooLarge(epoch, error) : error;
   }
 }
 
-/** A kernel for the cell: one that was traced for a cell of the same shape, or a new one. */
-export async function kernelFor(opened: Opened): Promise<Compiled> {
-  const running = asRunning(opened);
-  const place = recent.findIndex((compiled) => compiled.fits(running));
-  const compiled = place < 0 ? await compile(running) : recent.splice(place, 1)[0];
-  recent.unshift(compiled);
+/** The cell's simulation: one that was traced for a cell of the same shape, or a new one. */
+export async function simulationFor(opened: Opened): Promise<Traced> {
+  const [epoch] = epochsOf(opened);
+  const place = recent.findIndex((traced) => traced.fits(epoch));
+  const found = place < 0 ? await trace(epoch) : recent.splice(place, 1)[0];
+  recent.unshift(found);
   let bytes = 0;
-  const tooMany = recent.findIndex(({ kernel }, i) => {
-    bytes += kernel.bytes;
+  const tooMany = recent.findIndex((traced, i) => {
+    bytes += traced.bytes();
     return i > 0 && (i >= KEPT || bytes > 2 * MOST_TILE_BYTES);
   });
   if (tooMany > 0) recent.length = tooMany;
-  return compiled;
+  return found;
 }

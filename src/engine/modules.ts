@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { type Bundle, findBundle, HOST, placeOf, scriptName } from '../host/bundles.ts';
 import { describeThrown, SettingError } from '../messages/errors.ts';
 import type { FileRef } from '../model/parameters.ts';
+import { checkKeys } from './hooks.ts';
 
 /** A module gets the running copy of manyarms, whatever its project has installed: two tracers cannot work together. */
 export const LIBRARIES: Record<string, () => Promise<Record<string, unknown>>> = {
@@ -37,7 +38,7 @@ async function importBundle(bundle: Bundle) {
   return import(urlOf(`${head}\n${text}\n//# sourceURL=${scriptName(bundle)}`));
 }
 
-async function importDefinition(kind: string, module: FileRef, location: string): Promise<unknown> {
+async function importDefinition(kind: 'policy' | 'environment', module: FileRef, location: string): Promise<unknown> {
   const refuse = (reason: string) => new SettingError(`${kind}.module`, `${module.path} ${reason}`);
   const bundle = findBundle(module.hash, location);
   if (!bundle) throw refuse('was not read by this process: load its study here');
@@ -48,8 +49,18 @@ async function importDefinition(kind: string, module: FileRef, location: string)
   });
   // In CommonJS, `exports.default` is one level down.
   const definition = exported.default?.default ?? exported.default;
-  if (typeof definition?.trace !== 'function' && typeof definition?.create !== 'function') {
-    throw refuse(`must export as its default a ${kind} with a trace or a create function`);
+  const ways = kind === 'policy' ? ['create', 'trace', 'index'] : ['create', 'trace'];
+  if (ways.filter((way) => typeof definition?.[way] === (way === 'index' ? 'string' : 'function')).length !== 1) {
+    throw refuse(
+      `must export as its default a ${kind} with a trace or a create function${kind === 'policy' ? ', or an index formula' : ''}`,
+    );
+  }
+  if (definition.create && definition.memory)
+    throw refuse('has a memory, which only an index or a trace function can read');
+  try {
+    checkKeys(kind, definition);
+  } catch (error) {
+    throw refuse(`has an ${describeThrown(error)}`);
   }
   if (kind === 'environment' && typeof definition.describe !== 'function')
     throw refuse('must have a describe function');
@@ -57,7 +68,11 @@ async function importDefinition(kind: string, module: FileRef, location: string)
 }
 
 /** Imports a user's module as it was when it got its hash, once for each content and place. */
-export function loadModule<Definition>(kind: string, module: FileRef, location: string): Promise<Definition> {
+export function loadModule<Definition>(
+  kind: 'policy' | 'environment',
+  module: FileRef,
+  location: string,
+): Promise<Definition> {
   const key = `${kind} ${module.hash} ${location}`;
   const definition = loaded.get(key) ?? importDefinition(kind, module, location);
   loaded.set(key, definition);

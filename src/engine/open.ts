@@ -1,39 +1,63 @@
 import { observerFactories } from '../experiment/index.ts';
-import { describeThrown, InputError, SettingError } from '../messages/errors.ts';
+import { describeInModule } from '../host/bundles.ts';
+import { KernelTooLarge } from '../kernel/failure.ts';
+import { InputError, SettingError } from '../messages/errors.ts';
 import type { Cell, Component, Resources } from '../model/cell.ts';
-import type { Environment, Facts, PlainEnvironment } from '../model/environment.ts';
+import { deriveParameters } from '../model/derived.ts';
+import type { EnvironmentDefinition } from '../model/environment.ts';
+import { type Facts, roundingGap, withTies } from '../model/facts.ts';
 import type { Observer } from '../model/observer.ts';
-import type { PlainPolicy, Policy, PolicySetting } from '../model/policy.ts';
+import type { PolicyCell, PolicyDefinition } from '../model/policy.ts';
 import { MAX_ARMS } from '../model/settings.ts';
+import { timingOf } from '../model/timing.ts';
 import { loadEnvironment, loadPolicy } from './definitions.ts';
+import { checkKeys } from './hooks.ts';
 
 /** A cell with its definitions, its data and all that they say of it. */
 export interface Opened {
   cell: Cell;
-  environment: Environment | PlainEnvironment;
+  environment: EnvironmentDefinition;
   data: unknown;
   facts: Facts;
-  policy: Policy | PlainPolicy;
-  /** What the policy may know. */
-  setting: PolicySetting;
+  policy: PolicyDefinition;
+  policyCell: PolicyCell;
   observers: Observer[];
 }
 
-export const resolve = <Value>(given: Value | ((setting: PolicySetting) => Value), setting: PolicySetting): Value =>
-  given instanceof Function ? given(setting) : given;
+const resolve = <Value>(given: Value | ((cell: PolicyCell) => Value), cell: PolicyCell): Value =>
+  given instanceof Function ? given(cell) : given;
 
 /** Whatever a user's module throws while it is checked or traced becomes one message that names the module. */
-export function blamingModule<Result>(
-  kind: 'policy' | 'environment',
-  { module }: Component,
+export function blamingModule<Kind extends 'policy' | 'environment', Result>(
+  kinds: Kind[],
+  components: Record<Kind, Component>,
   run: () => Result,
 ): Result {
   try {
     return run();
   } catch (thrown) {
-    if (!module || thrown instanceof InputError) throw thrown;
-    throw new SettingError(`${kind}.module`, `${module.path}: ${describeThrown(thrown)}`);
+    const paths = kinds.flatMap((kind) => components[kind].module?.path ?? []);
+    if (paths.length === 0 || thrown instanceof InputError || thrown instanceof KernelTooLarge) throw thrown;
+    throw new SettingError(`${kinds[0]}.module`, `${paths.join(' with ')}: ${describeInModule(thrown)}`);
   }
+}
+
+/** Checks an environment's facts, and adds what follows from them. */
+function completed(given: Facts): Facts {
+  if (!(Number.isInteger(given?.arms) && given.arms >= 1 && given.arms <= MAX_ARMS)) {
+    throw new SettingError('environment', `it must have from 1 to ${MAX_ARMS} arms, and has ${given?.arms}`);
+  }
+  const facts = Object.assign({}, given);
+  facts.changing ??= facts.context !== undefined;
+  facts.spread ??= facts.sds?.reduce((a, b) => Math.max(a, b));
+  for (const key of ['means', 'sds', 'names'] as const) {
+    const length = facts[key]?.length ?? facts.arms;
+    if (length !== facts.arms) throw new Error(`describe gives ${length} ${key} for ${facts.arms} arms`);
+  }
+  if (facts.means && facts.changing)
+    throw new Error('describe lists means, but with changing or a context they differ by round');
+  facts.means &&= withTies(facts.means, roundingGap(facts));
+  return facts;
 }
 
 async function openEnvironment(component: Component, horizon: number, resources: Resources) {
@@ -45,27 +69,44 @@ async function openEnvironment(component: Component, horizon: number, resources:
     resources.data[key] ??= await environment.load(parameters, resources.paths);
     data = resources.data[key];
   }
-  const facts = blamingModule('environment', component, () => environment.describe({ parameters, horizon, data }));
-  if (!(Number.isInteger(facts?.arms) && facts.arms >= 1 && facts.arms <= MAX_ARMS)) {
-    throw new SettingError('environment', `it must have from 1 to ${MAX_ARMS} arms, and has ${facts?.arms}`);
-  }
-  return {
-    component,
-    horizon,
-    resources,
-    environment,
-    data,
-    facts: facts.context && facts.changing === undefined ? { ...facts, changing: true } : facts,
-  };
+  const facts = blamingModule(['environment'], { environment: component }, () => {
+    const given = environment.describe({ parameters, horizon, data });
+    if (component.module) checkKeys('facts', given ?? {});
+    return completed(given);
+  });
+  return { component, horizon, resources, environment, data, facts };
 }
 
 export async function environmentArms(component: Component, resources: Resources, horizon = 2 ** 31): Promise<number> {
   return (await openEnvironment(component, horizon, resources)).facts.arms;
 }
 
-function withEqualArms(facts: Facts): Facts {
-  const asFirst = (values?: readonly number[]) => values?.map(() => values[0]);
-  return { ...facts, means: asFirst(facts.means), sds: asFirst(facts.sds) };
+function withEqualArms(facts: Facts, arm: number): Facts {
+  const alike = (values?: readonly number[]) => values?.map(() => values[arm]);
+  return { ...facts, means: alike(facts.means), sds: alike(facts.sds) };
+}
+
+function policyCellOf(cell: Cell, policy: PolicyDefinition, facts: Facts): PolicyCell {
+  const { arms, range, model, sds, spread, context, unknownMeans } = facts;
+  const { horizon, feedback } = cell;
+  // A key that is added to a spread copy makes it slow to build and to read.
+  const options: { warmup?: number } = Object.assign({}, cell.policy.options);
+  const rewards = { arms, range, model, sds, spread, context, unknownMeans };
+  const policyCell = {
+    parameters: cell.policy.parameters,
+    arms,
+    horizon,
+    rewards,
+    feedback,
+    options,
+    needsEveryArm: true,
+  };
+  deriveParameters(policy.parameters, policyCell);
+  const warmup = resolve(policy.warmup ?? 1, policyCell);
+  options.warmup ??= warmup;
+  policyCell.needsEveryArm = resolve(policy.needsEveryArm ?? warmup > 0, policyCell);
+  policy.check?.(policyCell);
+  return policyCell;
 }
 
 let latest: { opened: Opened; resources: Resources } | undefined;
@@ -79,45 +120,38 @@ export async function openCell(cell: Cell, resources: Resources): Promise<Opened
 }
 
 /** Neighbouring cells of a sweep mostly share their environment. */
-let latestWorld: Awaited<ReturnType<typeof openEnvironment>> | undefined;
+let latestEnvironment: Awaited<ReturnType<typeof openEnvironment>> | undefined;
 
 async function open(cell: Cell, resources: Resources): Promise<Opened> {
-  const { horizon, feedback } = cell;
-  let world = latestWorld;
-  if (world?.component !== cell.environment || world.horizon !== horizon || world.resources !== resources) {
-    world = latestWorld = await openEnvironment(cell.environment, horizon, resources);
+  const { horizon } = cell;
+  let described = latestEnvironment;
+  if (described?.component !== cell.environment || described.horizon !== horizon || described.resources !== resources) {
+    described = latestEnvironment = await openEnvironment(cell.environment, horizon, resources);
   }
-  const { environment, data, facts: given } = world;
-  const facts = cell.equalArms ? withEqualArms(given) : given;
-  const { arms, range, model, sds, context } = facts;
+  const { environment, data, facts: given } = described;
+  const facts = cell.allPayAs === undefined ? given : withEqualArms(given, cell.allPayAs);
   const policy = await loadPolicy(cell.policy, resources);
   if (policy.load) await policy.load();
-  // A key that is added to a spread copy makes it slow to build and to read.
-  const options: { warmup?: number } = Object.assign({}, cell.policy.options);
-  const rewards = { arms, range, model, sds, context };
-  const setting = { parameters: cell.policy.parameters, arms, horizon, rewards, feedback, options };
-  blamingModule('policy', cell.policy, () => {
-    options.warmup ??= resolve(policy.warmup ?? 1, setting);
-    policy.check?.(setting);
-  });
-  if (policy.seesMeans && facts.unknownMeans) {
-    throw new SettingError('policy.type', 'it needs the true means, and this environment has none');
-  }
+  const policyCell = blamingModule(['policy'], cell, () => policyCellOf(cell, policy, facts));
   const observers: Observer[] = [];
   for (const factory of [environment.observer, ...observerFactories]) {
     const made = factory?.({ cell, facts, data });
     const observer = made && (await made);
     if (observer) observers.push(observer);
   }
-  return { cell, environment, data, facts, policy, setting, observers };
+  return { cell, environment, data, facts, policy, policyCell, observers };
 }
 
 export const needs = ({ observers, cell }: Opened, what: 'statistics' | 'stops'): boolean =>
   observers.some((observer) => observer.needs?.[what]) || (what === 'statistics' && cell.keep.replicates);
 
+const WAITING_COST = { immediate: 0, batches: 1, 'fixed delay': 3, 'random delay': 20 };
+
 /** Roughly the nanoseconds that a round takes. */
-export function costOf({ policy, setting, facts, observers }: Opened): number {
-  const usual = ('create' in policy ? 30 : 1) + setting.arms / 2;
+export function costOf({ cell: { feedback }, policy, policyCell, facts, observers }: Opened): number {
+  const { arms } = facts;
+  const usual = 'index' in policy ? Math.sqrt(arms) : ('create' in policy ? 30 : 1) + arms / 2;
   const watching = observers.reduce((sum, observer) => sum + (observer.cost ?? 0), 0);
-  return 2 + resolve(policy.cost ?? usual, setting) + (facts.cost ?? 0) + watching;
+  const waiting = WAITING_COST[timingOf(feedback)];
+  return 2 + resolve(policy.cost ?? usual, policyCell) + (facts.cost ?? 0) + watching + waiting;
 }

@@ -1,10 +1,12 @@
-import * as maths from '../maths/elementary.ts';
+import { longestWait } from '../experiment/delays.ts';
+import { powerOfTwoBelow } from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
+import type { Tally } from '../model/tally.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { checkRecord, recordedRounds } from './rounds.ts';
 import { columnsOf, score, tabulate, tabulatePage } from './tables.ts';
-import type { Plan, Tally } from './types.ts';
+import type { Plan } from './types.ts';
 
 const MAX_TRACE_ROWS = 100_000_000;
 const TRACE_ROWS_PER_BLOCK = 2 ** 17;
@@ -12,8 +14,6 @@ const MAX_TRACED_HORIZON = 10_000_000;
 const BLOCK_NANOSECONDS = 3e7;
 const FULL_TILE_NANOSECONDS = 2.5e8;
 const LONG_BLOCK_NANOSECONDS = 1e9;
-
-const powerOfTwoBelow = (x: number): number => 2 ** Math.max(0, Math.floor(maths.log2(x)));
 
 function blockSizeOf({ cell: { horizon } }: Opened, cost: number): number {
   const perReplicate = 50 + horizon * cost;
@@ -50,6 +50,10 @@ class CellPlan implements Plan {
     this.columns = columnsOf(opened);
   }
 
+  get parameters() {
+    return this.opened.policyCell.parameters;
+  }
+
   get recordedRounds(): number {
     this.recorded ??= recordedRounds(this.opened.cell).length;
     return this.recorded;
@@ -74,12 +78,18 @@ class CellPlan implements Plan {
   }
 }
 
+/** Whether tracing the cell can fail: it has a user's code, or its waiting plays or its arms may not fit in memory. */
+const mayBeRefused = ({ cell, facts }: Opened): boolean =>
+  Boolean(cell.policy.module ?? cell.environment.module) ||
+  longestWait(cell) * (5 + (facts.context?.dimension ?? 0)) > 2 ** 22 ||
+  facts.arms > 2 ** 14;
+
 /** `planCell` for a cell that is met only once. */
 export async function planAfresh(cell: Cell, resources: Resources): Promise<Plan> {
   checkTraces(cell);
   checkRecord(cell);
   const opened = await openCell(cell, resources);
-  if (cell.policy.module || cell.environment.module) await (await import('./kernels.ts')).kernelFor(opened);
+  if (mayBeRefused(opened)) await (await import('./kernels.ts')).simulationFor(opened);
   return new CellPlan(opened);
 }
 

@@ -1,7 +1,10 @@
 import { hostUniform } from '../kernel/random.ts';
+import { roundingGap, withTies } from '../model/facts.ts';
 import type { Tile, TileSample } from '../model/observer.ts';
 import type { Opened } from './open.ts';
-import type { Simulation } from './simulation.ts';
+import type { Simulation } from './trace/simulation.ts';
+
+type Observed = NonNullable<Simulation['observed']>;
 
 /** The kernel's lanes as observers see them. */
 export class TileView implements Tile {
@@ -13,6 +16,9 @@ export class TileView implements Tile {
   readonly final: TileSample;
   private readonly opened: Opened;
   private readonly simulation: Simulation;
+  /** Only for observers that need `statistics`. */
+  private readonly observed: Observed;
+  private tiedMeans?: { lane: number; means: readonly number[] };
   private readonly centre: number;
   private readonly recommendations = new Map<number, number>();
 
@@ -20,24 +26,23 @@ export class TileView implements Tile {
     this.opened = opened;
     this.simulation = simulation;
     this.centre = opened.facts.centre ?? 0;
-    [this.learnt, this.final] = [simulation.statistics, simulation.final].map(({ n, centredSum, squares }) => ({
-      n: (lane: number, arm: number) => n.read(lane, arm),
-      mean: (lane: number, arm: number) => this.centre + centredSum.read(lane, arm) / n.read(lane, arm),
-      squares: (lane: number, arm: number) => squares.read(lane, arm),
-    }));
+    this.observed = simulation.observed as Observed;
+    this.learnt = this.observed?.learnt(this.centre);
+    this.final = this.observed?.final(this.centre);
   }
 
   begin(first: number, lanes: number): void {
-    const { tile } = this.simulation.frame;
+    const { tile } = this.simulation;
     tile.first = this.first = first;
     tile.lanes = this.lanes = lanes;
     this.round = 0;
+    this.tiedMeans = undefined;
     if (this.recommendations.size > 0) this.recommendations.clear();
   }
 
   /** Whether every replicate has run out of rounds. */
   exhausted(): boolean {
-    for (let lane = 0; lane < this.lanes; lane++) if (this.simulation.accounts.alive.read(lane)) return false;
+    for (let lane = 0; lane < this.lanes; lane++) if (this.simulation.lifetime.alive.read(lane)) return false;
     return true;
   }
 
@@ -48,23 +53,30 @@ export class TileView implements Tile {
     return this.simulation.accounts.gain.read(lane) + this.centre * this.rounds(lane);
   }
   rounds(lane: number): number {
-    return this.opened.facts.finite ? this.simulation.roundsPlayed.read(lane) : this.round;
+    return this.opened.facts.finite ? this.simulation.lifetime.roundsPlayed.read(lane) : this.round;
   }
   committed(lane: number): number {
-    return this.simulation.committed.read(lane);
+    return this.simulation.lifetime.committed.read(lane);
   }
   trueMean(lane: number, arm: number): number {
-    return this.opened.facts.unknownMeans ? Number.NaN : this.simulation.trueMeans.read(lane, arm);
+    const { facts, cell } = this.opened;
+    if (facts.unknownMeans) return Number.NaN;
+    if (facts.means || !cell.environment.module) return this.observed.trueMeans.read(lane, arm);
+    if (this.tiedMeans?.lane !== lane) {
+      const means = Array.from({ length: facts.arms }, (_, other) => this.observed.trueMeans.read(lane, other));
+      this.tiedMeans = { lane, means: withTies(means, roundingGap({ means, spread: facts.spread })) };
+    }
+    return this.tiedMeans.means[arm];
   }
   stop(lane: number, arm: number, round: number): void {
-    this.simulation.committed.write(lane, 0, arm);
-    this.simulation.stoppedAt.write(lane, 0, round);
+    this.simulation.lifetime.committed.write(lane, 0, arm);
+    this.simulation.lifetime.stoppedAt.write(lane, 0, round);
   }
   stoppedAt(lane: number): number {
-    return this.simulation.stoppedAt.read(lane);
+    return this.simulation.lifetime.stoppedAt.read(lane);
   }
   uniform(lane: number): number {
-    return hostUniform(this.simulation.observerStream, lane);
+    return hostUniform(this.observed.random, lane);
   }
 
   recommended(lane: number): number {

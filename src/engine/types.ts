@@ -1,7 +1,5 @@
 import type { CellTables, Columns, ColumnTypes, Score, Tally } from '../model/tally.ts';
 
-export type * from '../model/tally.ts';
-
 /** The tables whose rows come from single replicates. Blocks' rows are appended in order, never merged. */
 export interface RowTables<Table = Columns> {
   traces?: Table;
@@ -28,6 +26,8 @@ export interface BlockResult {
 /** A cell that has been checked, and what follows from it without running it. */
 export interface Plan {
   arms: number;
+  /** The policy's, with the defaults that follow from the cell. */
+  parameters: Readonly<Record<string, unknown>>;
   /** Rows of `curves`. */
   recordedRounds: number;
   /** Block b holds replicates b × blockSize onward. A power of two that depends on the cell alone. */

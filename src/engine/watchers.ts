@@ -2,25 +2,25 @@ import type { Tile, Watcher } from '../model/observer.ts';
 import type { Columns, ColumnTypes } from '../model/tally.ts';
 import type { Opened } from './open.ts';
 import { PAGE_ROWS, recordedPages } from './rounds.ts';
-import type { Simulation } from './simulation.ts';
 import { REPLICATE_COLUMNS, TRACE_COLUMNS } from './tables.ts';
 import { SCORE_GROUPS, TallyBuilder } from './tally.ts';
+import type { Simulation } from './trace/simulation.ts';
 import type { PageSink } from './types.ts';
 
 /** The kernel sums one page of the curves at a time. This turns the pages, and `collect` adds the last to the tally. */
-export function curvePages({ cell }: Opened, { accounts }: Simulation, tally: TallyBuilder, sink?: PageSink) {
+export function curvePages({ cell }: Opened, { curves }: Simulation, tally: TallyBuilder, sink?: PageSink) {
   const pages = recordedPages(cell);
   const last = pages.length - 1;
-  accounts.openPage(pages[0]);
-  if (last === 0) return { watcher: {}, collect: () => accounts.collectPage(tally, pages[0]) };
+  curves.openPage(pages[0]);
+  if (last === 0) return { watcher: {}, collect: () => curves.collectPage(tally, pages[0]) };
 
   let page = 0;
   function turn({ lanes }: Tile): void {
     const into = page === last ? tally : new TallyBuilder();
-    accounts.collectPage(into, pages[page]);
+    curves.collectPage(into, pages[page]);
     if (page < last) sink?.curves(page, into.finish(lanes));
     page = (page + 1) % pages.length;
-    accounts.openPage(pages[page]);
+    curves.openPage(pages[page]);
   }
   const watcher: Watcher = {
     look: turn,
@@ -41,9 +41,9 @@ export function scoreWatcher({ facts }: Opened, { accounts }: Simulation, tally:
   return {
     finish(tile) {
       const { first, lanes } = tile;
-      const { data, stride } = accounts.regret.slot as { data: Float64Array; stride: number };
+      const { data, offsets } = accounts.regret.column();
       for (let lane = 0, group = first % SCORE_GROUPS; lane < lanes; lane++, group = (group + 1) % SCORE_GROUPS) {
-        const score = rewards ? tile.reward(lane) / tile.rounds(lane) : data[(lane >> 2) * stride + (lane & 3)];
+        const score = rewards ? tile.reward(lane) / tile.rounds(lane) : data[offsets[lane]];
         if (Number.isNaN(score)) continue;
         if (rewards) rewards.add(0, score);
         else regrets.add(score);
@@ -94,11 +94,12 @@ export function replicateRows(first: number, count: number): Watcher & { rows():
 /** The rows of `count` traces, to be looked at after every round. A trace by itself is made in order, so it can be paged. */
 export function traceRows(
   { cell: { horizon } }: Opened,
-  { last }: Simulation,
+  { lastPlay }: Simulation,
   first: number,
   count: number,
   sink?: PageSink,
 ) {
+  const last = lastPlay as NonNullable<typeof lastPlay>;
   const length = sink && count === 1 ? Math.min(horizon, PAGE_ROWS) : horizon;
   const { columns, filled } = emptyRows(TRACE_COLUMNS, count * length, sink && reusedZeros);
   return {

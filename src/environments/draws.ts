@@ -28,5 +28,3 @@ export function traceCoin(setup: Pick<EnvironmentSetup, 'noise' | 'stream'>, rar
   const uniform = traceCoinUniform(setup, rare);
   return (chance) => uniform().lt(chance).real();
 }
-
-export { lastAtMost } from '../kernel/search.ts';

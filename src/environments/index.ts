@@ -1,9 +1,9 @@
-import type { Environment, PlainEnvironment } from '../model/environment.ts';
+import type { EnvironmentDefinition } from '../model/environment.ts';
 import { contextualEnvironments } from './contextual/index.ts';
 import { familyEnvironments } from './families/index.ts';
 import { loggedEnvironments } from './logged/index.ts';
 
-export const environments: readonly (Environment | PlainEnvironment)[] = [
+export const environments: readonly EnvironmentDefinition[] = [
   ...familyEnvironments,
   ...contextualEnvironments,
   ...loggedEnvironments,

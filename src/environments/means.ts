@@ -1,6 +1,6 @@
 import { betaDraw, laneArray, loop, type Real } from '../kernel/index.ts';
 import { SettingError } from '../messages/errors.ts';
-import type { EnvironmentSetup, World } from '../model/environment.ts';
+import type { Environment, EnvironmentSetup } from '../model/environment.ts';
 import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValueOf } from '../model/parameters.ts';
 import { MAX_ARMS } from '../model/settings.ts';
@@ -38,7 +38,7 @@ type Draw = ValueOf<(typeof DRAWS)[number]>;
 export type GivenMeans = readonly number[] | Draw;
 
 /** The hooks by which an environment tells its means. */
-export type Means = Pick<World, 'start' | 'observe' | 'best'> & Required<Pick<World, 'mean'>>;
+export type Means = Pick<Environment, 'start' | 'observe' | 'best'> & Required<Pick<Environment, 'mean'>>;
 
 const meansOptions = ([min, max]: Interval) =>
   [listForArms(parameter.number({ doc: "An arm's mean", min, max }), { doc: 'One for each arm' }), ...DRAWS] as const;

@@ -1,7 +1,6 @@
 import * as maths from '../maths/elementary.ts';
-import { SettingError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
-import type { Facts } from '../model/environment.ts';
+import type { Facts } from '../model/facts.ts';
 import { countAbove } from '../model/histogram.ts';
 import type { Observer } from '../model/observer.ts';
 import { companionOf } from '../model/tally.ts';
@@ -21,9 +20,7 @@ function underTheNull(cell: Cell, { means }: Facts, control: number): Cell {
     const parameters = { ...environment.parameters, means: means.map(() => means[control]) };
     return { ...apart, environment: { ...environment, parameters } };
   }
-  // Every arm pays as the first, which stands for the control only where it is the control or the means are drawn.
-  if (control === 0 || setByMeans) return { ...apart, equalArms: true };
-  throw new SettingError('inference.control', 'to calibrate on this type of environment, the control must be arm 1');
+  return { ...apart, allPayAs: control };
 }
 
 /** A Monte Carlo test (Barnard, 1963) on the largest of the arms' absolute statistics against the control. */

@@ -1,6 +1,6 @@
 import { SettingError } from '../messages/errors.ts';
 import { suggest } from '../messages/suggest.ts';
-import type { Facts } from '../model/environment.ts';
+import type { Facts } from '../model/facts.ts';
 import type { Inference } from '../model/settings.ts';
 
 function refuse(reason: string): never {

@@ -1,6 +1,8 @@
-import { floor, int, logPositive, type Real, select } from '../kernel/index.ts';
+import { floor, int, logPositive, type Real } from '../kernel/index.ts';
+import { lastAtMost } from '../kernel/search.ts';
 import * as maths from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
+import type { Cell } from '../model/cell.ts';
 import type { Inputs } from '../model/inputs.ts';
 import type { Feedback, RandomDelay } from '../model/settings.ts';
 
@@ -21,11 +23,15 @@ export function checkDelay({ delay }: Feedback): void {
 /** P(delay ≥ d) = (mean / (1 + mean))^d, so a geometric delay is this multiple of ln u, rounded down. */
 const geometricScale = ({ mean }: Geometric): number => -1 / maths.log1p(1 / mean);
 
-export function longestDelay(delay: Feedback['delay']): number {
+function longestDelay(delay: Feedback['delay']): number {
   if (typeof delay === 'number') return delay;
   if ('values' in delay) return delay.values.reduce((a, b) => Math.max(a, b));
   return Math.ceil(geometricScale(delay) * maths.log(LEAST_UNIFORM));
 }
+
+/** The most rounds, its own included, that a play waits to be learnt. */
+export const longestWait = ({ feedback, horizon }: Cell): number =>
+  Math.min(feedback.batch + longestDelay(feedback.delay), horizon);
 
 /** The probability below each value, padded with ones. */
 function sharesBelow({ values, weights = values.map(() => 1) }: Listed, length: number): Float64Array {
@@ -40,15 +46,8 @@ export function delayQuantile({ fixed, input, table }: Inputs<RandomDelay>): (un
     const scale = input((delay) => geometricScale(delay as Geometric));
     return (uniform) => floor(logPositive(uniform).mul(scale));
   }
-  const depth = fixed((delay) => Math.ceil(maths.log2((delay as Listed).values.length)));
-  const length = 2 ** depth;
+  const length = fixed((delay) => maths.powerOfTwoAbove((delay as Listed).values.length));
   const values = table(length, (delay) => (delay as Listed).values);
   const below = table(length, (delay) => sharesBelow(delay as Listed, length));
-  return (uniform) => {
-    let place = int(0);
-    for (let step = length / 2; step >= 1; step /= 2) {
-      place = select(below.get(place.add(step)).le(uniform), place.add(step), place);
-    }
-    return values.get(place);
-  };
+  return (uniform) => values.get(lastAtMost(below, uniform, int(0), int(length - 1), length));
 }

@@ -1,11 +1,10 @@
 import { SettingError } from '../messages/errors.ts';
-import type { Facts } from '../model/environment.ts';
+import type { Facts } from '../model/facts.ts';
 import type { ObserverFactory } from '../model/observer.ts';
-import type { PolicyWrapper } from '../model/policy.ts';
 import type { Inference } from '../model/settings.ts';
 import { controlOf } from './control.ts';
 import { checkDelay } from './delays.ts';
-import { checkFloor, reservingTraffic } from './traffic.ts';
+import { checkFloor } from './traffic.ts';
 
 /** Verdicts, errors and tests need one true mean for each of several arms. */
 function checkComparable({ arms, unknownMeans, changing, context }: Facts, key: string): void {
@@ -56,6 +55,3 @@ export const observerFactories: ObserverFactory[] = [
     );
   },
 ];
-
-/** The innermost first. */
-export const policyWrappers: PolicyWrapper[] = [reservingTraffic];

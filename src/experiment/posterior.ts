@@ -8,7 +8,7 @@
 import { logGamma } from '../maths/beta.ts';
 import * as maths from '../maths/elementary.ts';
 import { normalCdf, normalQuantile } from '../maths/normal.ts';
-import type { Rewards } from '../model/environment.ts';
+import type { Rewards } from '../model/facts.ts';
 import { Largest } from './largest.ts';
 import { knownSds, leader, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
 

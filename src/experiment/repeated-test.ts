@@ -1,4 +1,4 @@
-import type { Rewards } from '../model/environment.ts';
+import type { Rewards } from '../model/facts.ts';
 import { leader, NO_ARM, type Rule, type Sample } from './sample.ts';
 import { type TestSettings, textbook } from './significance.ts';
 

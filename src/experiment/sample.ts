@@ -1,4 +1,4 @@
-import type { Facts, Rewards } from '../model/environment.ts';
+import type { Facts, Rewards } from '../model/facts.ts';
 import type { TileSample } from '../model/observer.ts';
 
 /** One experiment's rewards, by arm. One is refilled for each replicate, so the rules allocate nothing. */

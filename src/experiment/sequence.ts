@@ -10,7 +10,7 @@
 
 import { logBeta } from '../maths/beta.ts';
 import * as maths from '../maths/elementary.ts';
-import type { Rewards } from '../model/environment.ts';
+import type { Rewards } from '../model/facts.ts';
 import { knownSds, leader, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
 
 type Beats = (sample: Sample, best: number, rival: number) => boolean;

@@ -1,7 +1,7 @@
 import * as maths from '../maths/elementary.ts';
 import { normalQuantile } from '../maths/normal.ts';
 import { tTwoSided } from '../maths/student.ts';
-import type { Rewards } from '../model/environment.ts';
+import type { Rewards } from '../model/facts.ts';
 import { type Sample, successes } from './sample.ts';
 
 export interface TestSettings {

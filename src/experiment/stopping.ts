@@ -1,6 +1,6 @@
 import { SettingError } from '../messages/errors.ts';
 import type { Cell } from '../model/cell.ts';
-import type { Facts } from '../model/environment.ts';
+import type { Facts } from '../model/facts.ts';
 import { QUANTILE_PERCENTS, quantileColumn } from '../model/histogram.ts';
 import type { Observer, TallyWriter, Tile, Watcher } from '../model/observer.ts';
 import type { Stopping } from '../model/settings.ts';

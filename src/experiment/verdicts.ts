@@ -1,4 +1,4 @@
-import type { Facts } from '../model/environment.ts';
+import type { Facts } from '../model/facts.ts';
 import type { Observer, TallyWriter, Tile, Watcher } from '../model/observer.ts';
 import { setMeans, withErrors } from './estimates.ts';
 import { sampleReader } from './sample.ts';

@@ -2,7 +2,9 @@
  * Users' modules as they were when they were hashed. They run from here and never from their files, so that an edit
  * cannot run under the old hash. Each thread has its own store, which tasks fill.
  */
+
 import { SourceMap } from 'node:module';
+import { describeThrown } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 
 /** A module and the local files that it imports, as one ES module. */
@@ -45,3 +47,7 @@ export function placeOf(thrown: unknown): string | undefined {
   }
   return undefined;
 }
+
+/** The message of what was thrown, after its place in a user's files if it has one. */
+export const describeInModule = (thrown: unknown): string =>
+  [placeOf(thrown), describeThrown(thrown)].filter(Boolean).join(': ');

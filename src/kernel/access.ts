@@ -2,7 +2,7 @@ import * as maths from '../maths/elementary.ts';
 import { activeLanes, ensure } from './control.ts';
 import { bytesOf, GROUP, isConstant, MOST_FOLDED, type Node, type Slot, type Type } from './node.ts';
 import { canSplit } from './passes.ts';
-import { createNode, currentBlock, derive, emit, laneAddress, scalarsOf, spread, tracer } from './trace.ts';
+import { createNode, currentRegion, derive, emit, laneAddress, scalarsOf, spread, tracer } from './trace.ts';
 import { asMask, type Bool, type Int, int, nodeOf, type Operand, select, Value } from './value.ts';
 
 /** Up to this length, choosing among all elements is quicker than going to each lane's own. */
@@ -12,7 +12,7 @@ const selectsAmongAll = ({ length, kind }: Slot, index: Int): boolean =>
   index.node.varying &&
   length <= SELECTED_UP_TO &&
   !tracer().checked &&
-  (kind === 'shared' || !currentBlock().pass?.listed);
+  (kind === 'shared' || !currentRegion().pass?.listed);
 
 function knownOf(slot: Slot) {
   const { known } = tracer();
@@ -41,7 +41,7 @@ function locate(slot: Slot, index: Int): { address: Node[]; detail: number } {
   const node = term ? index.node.operands[0] : index.node;
   const detail = isConstant(node) ? (node.detail as number) : term;
   if (detail < 0 || detail >= slot.length) throw new Error(`index ${detail} is outside an array of ${slot.length}`);
-  slot.passes.add(currentBlock().pass);
+  slot.passes.add(currentRegion().pass);
   if (slot.kind === 'register') return { address: [], detail };
   const fixed = slot.kind === 'shared' || slot.kind === 'scratch';
   if (slot.kind === 'scratch' && node.varying) throw new Error('a scratch array takes only the index of a loop');
@@ -61,6 +61,9 @@ function locate(slot: Slot, index: Int): { address: Node[]; detail: number } {
 }
 
 export function load<T extends Type>(slot: Slot, index: Int): Value<T> {
+  const { symbolic, loaded } = tracer();
+  if (symbolic && slot.constant) return new Value(derive('load', slot.type, [index.node], { slot }));
+  loaded?.add(slot);
   if (selectsAmongAll(slot, index)) {
     const first = load<T>(slot, int(0));
     return slot.length === 1 ? first : select(index.eq(1), load<T>(slot, int(1)), first);
@@ -69,16 +72,16 @@ export function load<T extends Type>(slot: Slot, index: Int): Value<T> {
   const known = slot.kind === 'scratch' ? undefined : elements.get(index.node);
   if (known) return new Value(known.value);
   // Within a loop, the store that a load follows may be traced after it.
-  if (slot.kind === 'scratch' && canSplit() && slot.stores.at(-1)?.block?.pass !== currentBlock().pass) {
+  if (slot.kind === 'scratch' && canSplit() && slot.stores.at(-1)?.region?.pass !== currentRegion().pass) {
     throw new Error('a scratch array does not keep its values across rarely or tileWide');
   }
   for (const element of elements.values()) element.store = undefined;
   const { address, detail } = locate(slot, index);
-  const outside = currentBlock().pass?.outside;
+  const outside = currentRegion().pass?.outside;
   let value: Node;
   if (slot.kind === 'shared' && outside && address.length === 0) {
     // Nothing writes shared state during a pass, so this and all that follows from it can leave the loop.
-    value = createNode('load', slot.type, [], { slot, detail, block: outside });
+    value = createNode('load', slot.type, [], { slot, detail, region: outside });
     outside.statements.push(value);
   } else {
     const varying = slot.kind !== 'shared' || index.node.varying;
@@ -91,7 +94,7 @@ export function load<T extends Type>(slot: Slot, index: Int): Value<T> {
 export function store<T extends Type>(slot: Slot, index: Int, given: Operand<T>, mask: Bool | undefined): void {
   let value = new Value<T>(nodeOf(slot.type as T, given));
   if (slot.kind === 'shared') {
-    if (currentBlock().pass) throw new Error('shared state can be written only inside tileWide');
+    if (currentRegion().pass) throw new Error('shared state can be written only inside tileWide');
     if (value.node.varying || index.node.varying) throw new Error('shared state cannot differ between replicates');
   } else if (selectsAmongAll(slot, index)) {
     for (let k = 0; k < slot.length; k++) {

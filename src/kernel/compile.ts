@@ -1,14 +1,13 @@
 import { compile as assemble } from 'watr';
 import { KernelFailure, KernelTooLarge } from './failure.ts';
-import { layOut } from './layout.ts';
+import { type Layout, layOut } from './layout.ts';
 import { ARRAY_TYPES, lower } from './lower.ts';
-import { bytesOf, GROUP } from './node.ts';
-import { MAX_LANES } from './passes.ts';
-import { traceProgram } from './trace.ts';
+import { bytesOf, GROUP, MAX_LANES } from './node.ts';
+import { type Program, traceProgram } from './trace.ts';
 
 const PAGE = 65536;
-/** Addresses are signed 32-bit ints. */
-const MAX_BYTES = 2 ** 31 - PAGE;
+/** For one replicate. A group of them then takes at most a gigabyte, well within signed 32-bit addresses. */
+const MOST_MEGABYTES = 268;
 
 export interface Kernel {
   /** The most lanes of a tile. */
@@ -26,18 +25,28 @@ export interface KernelOptions {
   checkIndices?: boolean;
 }
 
-/** Traces the functions that `build` defines, and compiles them. */
-export function compileKernel(build: () => void, options: KernelOptions = {}): Kernel {
+/** Traces the functions that `build` defines, and checks that they fit in memory. The result compiles them. */
+export function traceKernel(build: () => void, options: KernelOptions = {}): () => Kernel {
   const program = traceProgram(build, options.checkIndices ?? false);
   const layout = layOut(program);
   const { groupBytes } = layout;
-  if (layout.sharedBytes + groupBytes > MAX_BYTES / 2) {
-    throw new KernelTooLarge(`one replicate needs ${Math.round(groupBytes / GROUP / 1e6)} MB, and the limit is 268 MB`);
+  const megabytes = Math.round((layout.sharedBytes + groupBytes) / GROUP / 1e6);
+  if (megabytes > MOST_MEGABYTES) {
+    throw new KernelTooLarge(`one replicate needs ${megabytes} MB, and the limit is ${MOST_MEGABYTES} MB`);
   }
+  return () => compile(program, layout, options);
+}
+
+export const compileKernel = (build: () => void, options?: KernelOptions): Kernel => traceKernel(build, options)();
+
+function compile(program: Program, layout: Layout, options: KernelOptions): Kernel {
+  const { groupBytes } = layout;
   const { module, pool, lanesStart } = lower(program, layout);
   const wanted = Math.min(MAX_LANES, options.lanesFor?.(groupBytes / GROUP) ?? MAX_LANES);
   const groups = Math.max(1, Math.floor(wanted / GROUP));
-  const memory = new WebAssembly.Memory({ initial: Math.ceil((lanesStart + groups * groupBytes) / PAGE) });
+  const pages = Math.ceil((lanesStart + groups * groupBytes) / PAGE);
+  // Without a maximum, a worker under `ulimit -v` would reserve 4 GB of addresses for each kernel.
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   const { buffer } = memory;
 
   for (const [slot, offset] of layout.offsets) {

@@ -1,13 +1,13 @@
 import type { Node, Pass } from './node.ts';
 import {
-  closeBlock,
+  closeRegion,
   createNode,
-  currentBlock,
   currentLanes,
+  currentRegion,
   emit,
-  type Frame,
-  openBlock,
+  openRegion,
   reach,
+  type Scope,
   tracer,
 } from './trace.ts';
 import { asMask, type Bool, bool, type Int, int, nodeOf, type Operand, Value } from './value.ts';
@@ -16,7 +16,7 @@ export const UNROLLED_UP_TO = 12;
 
 /** The lanes for which the current statement runs, unless it runs for all. */
 export function activeLanes(): Bool | undefined {
-  const mask = tracer().frames.at(-1)?.mask;
+  const mask = tracer().scopes.at(-1)?.mask;
   return mask && new Value(mask);
 }
 
@@ -28,24 +28,24 @@ export function anyLane(condition: Bool): Bool {
 /** Defines an exported function of the kernel, which takes two ints. */
 export function defineFunction(name: string, body: (first: Int, second: Int) => void): void {
   const owner = createNode('function', 'int', []);
-  openBlock(owner, { kind: 'function' });
+  openRegion(owner, { kind: 'function' });
   const argument = (detail: number): Int => new Value(emit('argument', 'int', [], { detail }));
   body(argument(0), argument(1));
-  closeBlock();
+  closeRegion();
   tracer().program.functions.set(name, owner);
 }
 
-export function openCounted(from: Int, to: Int, step: Int, frame: Frame, pass?: Pass): Node {
+export function openCounted(from: Int, to: Int, step: Int, scope: Scope, pass?: Pass): Node {
   const owner = createNode('for', 'int', [from.node, to.node, step.node].map(reach));
   if (owner.varying) throw new Error('the bounds of a loop must be the same for all replicates: use repeatUntil');
-  openBlock(owner, frame, pass);
+  openRegion(owner, scope, pass);
   return emit('counter', 'int', []);
 }
 
 /** Runs the body for `from` ≤ k < `to`, which are the same for all replicates. */
 export function loopFrom(from: Operand<'int'>, to: Operand<'int'>, body: (k: Int) => void): void {
   body(new Value(openCounted(int(from), int(to), int(1), { kind: 'loop', mask: activeLanes()?.node })));
-  closeBlock();
+  closeRegion();
 }
 
 /** Runs the body for 0 ≤ k < `count`. */
@@ -60,17 +60,17 @@ export function each(count: number, body: (k: Int) => void): void {
 /** Runs the body, then again for as long as it returns true for any lane of the group. */
 export function repeatWhileAny(body: () => Bool): void {
   const owner = createNode('repeat', 'int', []);
-  openBlock(owner, { kind: 'loop', mask: activeLanes()?.node });
+  openRegion(owner, { kind: 'loop', mask: activeLanes()?.node });
   owner.operands.push(reach(anyLane(body()).node));
-  closeBlock();
+  closeRegion();
 }
 
 /** Makes the body's stores touch only these lanes, with no branch, and keeps the pass whole meanwhile. */
 export function masked<Result>(mask: Bool | undefined, body: () => Result): Result {
-  const { frames } = tracer();
-  frames.push({ kind: 'loop', mask: mask?.node });
+  const { scopes } = tracer();
+  scopes.push({ kind: 'loop', mask: mask?.node });
   const result = body();
-  frames.pop();
+  scopes.pop();
   return result;
 }
 
@@ -79,7 +79,7 @@ export const inOnePass = <Result>(body: () => Result): Result => masked(activeLa
 
 export function openWhen(condition: Node, mask: Node | undefined): void {
   const test = anyLane(new Value(condition.varying ? (mask as Node) : condition));
-  openBlock(createNode('if', 'int', [reach(test.node)]), { kind: 'when', condition, mask });
+  openRegion(createNode('if', 'int', [reach(test.node)]), { kind: 'when', condition, mask });
 }
 
 /** Runs the body only for replicates where the condition holds. Its results leave through variables or arrays. */
@@ -88,12 +88,12 @@ export function when(condition: Bool, body: () => void): void {
   const outer = activeLanes();
   openWhen(test, test.varying ? (outer?.and(condition) ?? condition).node : outer?.node);
   body();
-  closeBlock();
+  closeRegion();
 }
 
 /** Stops the run with this message if the condition fails for any active replicate. */
 export function ensure(condition: Operand<'bool'>, message: string): void {
   const broken = activeLanes()?.and(bool(condition).not()) ?? bool(condition).not();
-  const lanes = currentBlock().pass ? [asMask(broken.node, false), currentLanes()] : [];
+  const lanes = currentRegion().pass ? [asMask(broken.node, false), currentLanes()] : [];
   emit('fail', 'int', [anyLane(broken).node, ...lanes], { detail: tracer().program.messages.push(message) });
 }

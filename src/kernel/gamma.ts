@@ -4,6 +4,7 @@ import { repeatUntil, variable } from './memory.ts';
 import { rarely } from './passes.ts';
 import type { Stream } from './random.ts';
 import { normalOf, uniformOf } from './random.ts';
+import { primitive } from './symbolic.ts';
 import { type Bool, type Int, type Real, real, type Single, select, single, type Value } from './value.ts';
 
 /**
@@ -94,11 +95,20 @@ export const raisedShape = (shape: Real) => gammaShape(select(shape.lt(1), shape
 const logScale = (random: Stream, shape: Real): Real =>
   select(shape.lt(1), logPositive(random.uniform()).div(shape), 0);
 
-/** The logarithm of a gamma draw of any positive shape. At small shapes the draw itself would underflow. */
-export function logGammaDraw(random: Stream, shape: Real): Real {
-  const [draw] = gammas(random, [raisedShape(shape)]);
-  return logPositive(draw).add(logScale(random, shape));
+/** A sampler that takes the constants of its shapes as operands, so that an index can compute them ahead. */
+export function withShapes(shapes: Real[], sample: (shapes: Real[], raised: GammaShape[]) => Real): Real {
+  const operands = shapes.flatMap((shape) => [shape, ...Object.values(raisedShape(shape))]);
+  return primitive({ draws: true }, (...all: Real[]) =>
+    sample(
+      shapes.map((_, i) => all[3 * i]),
+      shapes.map((_, i) => ({ d: all[3 * i + 1], c: all[3 * i + 2] })),
+    ),
+  )(...operands);
 }
+
+/** The logarithm of a gamma draw of any positive shape. At small shapes the draw itself would underflow. */
+export const logGammaDraw = (random: Stream, shape: Real): Real =>
+  withShapes([shape], ([given], raised) => logPositive(gammas(random, raised)[0]).add(logScale(random, given)));
 
 /** ln(x / (1 - x)) for a Beta(a, b) draw x, which keeps draws apart that would round to 0 or 1. */
 export const betaLogOdds = (random: Stream, a: Real, b: Real): Real =>
@@ -106,13 +116,13 @@ export const betaLogOdds = (random: Stream, a: Real, b: Real): Real =>
 
 export const logistic = (x: Real): Real => real(1).div(exp(x.neg()).add(1));
 
-/** A Beta(a, b) draw. A caller that keeps the `raisedShape` of each can pass them. */
-export function betaDraw(random: Stream, a: Real, b: Real, shapes: GammaShape[] = [a, b].map(raisedShape)): Real {
-  const [x, y] = gammas(random, shapes);
-  const draw = variable(x.div(x.add(y)));
-  when(min(a, b).lt(1), () => {
-    const logOdds = logPositive(x.div(y)).add(logScale(random, a)).sub(logScale(random, b));
-    draw.set(select(min(a, b).gt(0), logistic(logOdds), Number.NaN));
+export const betaDraw = (random: Stream, ...shapes: [a: Real, b: Real]): Real =>
+  withShapes(shapes, ([a, b], raised) => {
+    const [x, y] = gammas(random, raised);
+    const draw = variable(x.div(x.add(y)));
+    when(min(a, b).lt(1), () => {
+      const logOdds = logPositive(x.div(y)).add(logScale(random, a)).sub(logScale(random, b));
+      draw.set(select(min(a, b).gt(0), logistic(logOdds), Number.NaN));
+    });
+    return draw.get();
   });
-  return draw.get();
-}

@@ -1,4 +1,5 @@
 import type { Node, Type } from './node.ts';
+import type { Operation } from './operations.ts';
 
 /** WebAssembly text as nested lists, which watr assembles. */
 export type Code = (string | number | Code)[];
@@ -7,8 +8,8 @@ export type Code = (string | number | Code)[];
 export type Parts = Code[];
 
 const SHAPES = { real: 'f64x2', single: 'f32x4', int: 'i32x4', bool: 'i32x4' };
-const FLOAT_NAMES: Record<string, string> = { min: 'pmin', max: 'pmax' };
-const INT_NAMES: Record<string, string> = {
+const FLOAT_NAMES: Partial<Record<Operation, string>> = { min: 'pmin', max: 'pmax' };
+const INT_NAMES: Partial<Record<Operation, string>> = {
   min: 'min_s',
   max: 'max_s',
   lt: 'lt_s',
@@ -17,8 +18,8 @@ const INT_NAMES: Record<string, string> = {
   div: 'div_u',
   mod: 'rem_u',
 };
-const PER_LANE_SCALARS = new Set(['scalars', 'highHalves', 'neighbours', 'address']);
-const BITWISE = new Set(['and', 'or', 'xor', 'not', 'andnot', 'bitselect']);
+const PER_LANE_SCALARS = new Set<Operation>(['scalars', 'highHalves', 'neighbours', 'address']);
+const BITWISE = new Set<Operation>(['and', 'or', 'xor', 'not', 'andnot', 'bitselect']);
 
 export const isScalar = (node: Node): boolean =>
   PER_LANE_SCALARS.has(node.op) || (!node.varying && (node.type === 'int' || node.type === 'bool'));

@@ -1,8 +1,9 @@
 import { bytesOf, GROUP, type Node, type Slot } from './node.ts';
+import type { Operation } from './operations.ts';
 import type { Program } from './trace.ts';
 
 const CACHE_LINE = 64;
-const READS = new Set(['load', 'pairs', 'closeList']);
+const READS = new Set<Operation>(['load', 'pairs', 'closeList']);
 
 export interface Layout {
   live: Set<Node>;
@@ -17,16 +18,16 @@ export const roundUp = (bytes: number, unit: number): number => Math.ceil(bytes 
 export const inRegisters = ({ kind, passes }: Slot): boolean =>
   kind === 'register' || (kind === 'variable' && passes.size <= 1);
 
-function effectsOf(node: Node): Node[] {
+function hostCallsAndChecks(node: Node): Node[] {
   if (node.op === 'host' || node.op === 'fail') return [node];
-  return node.body?.statements.flatMap(effectsOf) ?? [];
+  return node.body?.statements.flatMap(hostCallsAndChecks) ?? [];
 }
 
 /** Finds what can affect the outside, so that state which nothing reads costs neither time nor memory. */
 export function layOut(program: Program): Layout {
   const live = new Set<Node>();
   const slots = new Set<Slot>();
-  const waiting = [...program.functions.values()].flatMap((owner) => [owner, ...effectsOf(owner)]);
+  const waiting = [...program.functions.values()].flatMap((owner) => [owner, ...hostCallsAndChecks(owner)]);
   const keep = (slot: Slot) => {
     if (!slots.has(slot)) waiting.push(...slot.stores.filter((store) => !store.overwritten));
     slots.add(slot);
@@ -36,7 +37,7 @@ export function layOut(program: Program): Layout {
     if (live.has(node)) continue;
     live.add(node);
     waiting.push(...node.operands);
-    if (node.block) waiting.push(node.block.owner);
+    if (node.region) waiting.push(node.region.owner);
     if (node.slot && READS.has(node.op)) keep(node.slot);
   }
 

@@ -1,6 +1,6 @@
 import { type Code, i32, isScalar, type Parts, pure, splat } from './instructions.ts';
 import { inRegisters, type Layout, roundUp } from './layout.ts';
-import { type Block, bytesOf, GROUP, isConstant, MOST_FOLDED, type Node, type Slot, type Type } from './node.ts';
+import { bytesOf, GROUP, isConstant, MOST_FOLDED, type Node, type Region, type Slot, type Type } from './node.ts';
 import type { Program } from './trace.ts';
 
 export const ARRAY_TYPES = { real: Float64Array, single: Float32Array, int: Int32Array, bool: Int32Array };
@@ -136,22 +136,22 @@ export function lower(program: Program, layout: Layout): { module: Code; pool: P
 
     function statement(node: Node): Code[] {
       if (node.op === 'repeat') {
-        const body = block(node.body as Block);
+        const body = region(node.body as Region);
         return [['loop', ...body, ['br_if', 0, ...partsOf(node.operands[0])]]];
       }
       const operands = node.operands.map(partsOf);
       switch (node.op) {
         case 'if':
-          return [['if', operands[0][0], ['then', ...block(node.body as Block)]]];
+          return [['if', operands[0][0], ['then', ...region(node.body as Region)]]];
         case 'for': {
           const [[from], [to], [step]] = operands;
           const [local] = registersOf(node, 'i32', 1);
-          const [counter, body] = [['local.get', local], node.body as Block];
+          const [counter, body] = [['local.get', local], node.body as Region];
           values.set(body.statements[0], [counter]);
           const next = ['i32.lt_s', ['local.tee', local, ['i32.add', counter, step]], to];
           return [
             ['local.set', local, from],
-            ['if', ['i32.lt_s', counter, to], ['then', ['loop', ...block(body), ['br_if', 0, next]]]],
+            ['if', ['i32.lt_s', counter, to], ['then', ['loop', ...region(body), ['br_if', 0, next]]]],
           ];
         }
         case 'counter':
@@ -199,9 +199,9 @@ export function lower(program: Program, layout: Layout): { module: Code; pool: P
       }
     }
 
-    const block = ({ statements }: Block): Code[] =>
+    const region = ({ statements }: Region): Code[] =>
       statements.flatMap((node) => (layout.live.has(node) ? statement(node) : []));
-    const body = block(owner.body as Block);
+    const body = region(owner.body as Region);
     return ['func', ['export', `"${name}"`], ['param', 'i32', 'i32'], ['local', ...locals], ...body];
   }
 

@@ -1,11 +1,15 @@
+import * as maths from '../maths/elementary.ts';
+import { ANYTHING, around, atCorners, rising, signOf } from './interval.ts';
 import type { Type } from './node.ts';
+import type { Arithmetic, Traits } from './operations.ts';
+import { primitive } from './symbolic.ts';
 import { lanewise, type Numeric, nodeOf, type Operand, type Real, real, select, typeAmong, Value } from './value.ts';
 
 type Float = 'real' | 'single';
 
 /** An operation on a float, and on any constants after it. */
 const unary =
-  (name: string, op = name, ...constants: number[]) =>
+  (name: string, op = name as Arithmetic, ...constants: number[]) =>
   <T extends Float = 'real'>(x: Operand<T>): Value<T> => {
     const type = typeAmong([x]);
     if ((type as Type) === 'int') throw new Error(`${name} takes a real: convert the int with .real()`);
@@ -34,6 +38,11 @@ const extreme =
       });
   };
 
+export const EXTREMES: Record<'min' | 'max', Traits> = {
+  min: { bounds: (a, b) => around(Math.min(a.low, b.low), Math.min(a.high, b.high)), slopes: () => [1, 1], clamps: 1 },
+  max: { bounds: (a, b) => around(Math.max(a.low, b.low), Math.max(a.high, b.high)), slopes: () => [1, 1], clamps: -1 },
+};
+
 /** A NaN passes through from the first operand, and is ignored in the others. */
 export const min = extreme('min');
 export const max = extreme('max');
@@ -53,7 +62,7 @@ const LN2_LOW = 1.9082149292705877e-10;
 const ATANH_SERIES = Array.from({ length: 10 }, (_, k) => 2 / (2 * k + 1));
 
 /** The natural logarithm of a finite number of at least 1e-300; quicker than `log`, which takes any. */
-export function logPositive(x: Real): Real {
+export const logPositive = primitive(rising(maths.log, 0), (x: Real) => {
   // x = 4 p m, with p a power of two and m between √½ and √2; ln m = 2 atanh((m - 1) / (m + 1)).
   const power = x.mul(Math.SQRT2 / 4).and(Number.POSITIVE_INFINITY);
   const exponent = power
@@ -62,23 +71,25 @@ export function logPositive(x: Real): Real {
     .sub(2 ** 52 + 1021);
   const ratio = x.mul(0.25).sub(power).div(x.mul(0.25).add(power));
   return exponent.mul(Math.LN2).add(ratio.mul(polynomial(ratio.mul(ratio), ATANH_SERIES)));
-}
+});
 
-export function log(operand: Operand<'real'>): Real {
-  const x = real(operand);
+export const logarithm = primitive(rising(maths.log, 0), (x: Real) => {
   const tiny = x.lt(1e-300);
   const finite = logPositive(select(tiny, x.mul(2 ** 100), x)).sub(select(tiny, 100 * Math.LN2, 0));
   const special = select(x.eq(0), Number.NEGATIVE_INFINITY, select(x.gt(0), x, Number.NaN));
   return select(x.gt(0).and(x.lt(Number.POSITIVE_INFINITY)), finite, special);
-}
+});
+
+export const log = (x: Operand<'real'>): Real => logarithm(real(x));
 
 const EXP_SERIES = [1];
 for (let power = 1; power <= 13; power++) EXP_SERIES.push(EXP_SERIES[power - 1] / power);
 
 const twoToThe = (whole: Real): Real => whole.add(2 ** 52 + 1023).shl(52);
 
-export function exp(operand: Operand<'real'>): Real {
-  const x = min(max(real(operand), -750), 710);
+// It gives no slope: overflow would tie values that differ.
+const exponential = primitive({ bounds: rising(maths.exp).bounds }, (operand: Real) => {
+  const x = min(max(operand, -750), 710);
   const twos = floor(x.mul(Math.LOG2E).add(0.5));
   const rest = x.sub(twos.mul(LN2_HIGH)).sub(twos.mul(LN2_LOW));
   // Two factors reach the subnormals and infinity, which one exponent field cannot.
@@ -86,7 +97,21 @@ export function exp(operand: Operand<'real'>): Real {
   return polynomial(rest, EXP_SERIES)
     .mul(twoToThe(half))
     .mul(twoToThe(twos.sub(half)));
-}
+});
+
+export const exp = (x: Operand<'real'>): Real => exponential(real(x));
+
+export const POWER: Traits = {
+  bounds: (base, exponent) => (base.low >= 0 ? atCorners(maths.pow)(base, exponent) : ANYTHING),
+  slopes: (base, exponent) => [base.low >= 0 ? signOf(exponent) : Number.NaN, Number.NaN],
+};
+
+const anyPower = primitive(POWER, (base: Real, power: Real) => {
+  const size = exp(power.mul(log(abs(base))));
+  const odd = floor(power.mul(0.5)).mul(2).ne(power);
+  const ofNegative = select(floor(power).eq(power), select(odd, size.neg(), size), Number.NaN);
+  return select(power.eq(0), 1, select(base.lt(0), ofNegative, size));
+});
 
 /** As `**`: a negative base needs a whole exponent. */
 export function pow(operand: Operand<'real'>, exponent: Operand<'real'>): Real {
@@ -96,9 +121,5 @@ export function pow(operand: Operand<'real'>, exponent: Operand<'real'>): Real {
     const product = Array.from({ length: Math.abs(exponent) }).reduce<Real>((so) => base.mul(so), real(1));
     return exponent < 0 ? real(1).div(product) : product;
   }
-  const power = real(exponent);
-  const size = exp(power.mul(log(abs(base))));
-  const odd = floor(power.mul(0.5)).mul(2).ne(power);
-  const ofNegative = select(floor(power).eq(power), select(odd, size.neg(), size), Number.NaN);
-  return select(power.eq(0), 1, select(base.lt(0), ofNegative, size));
+  return anyPower(base, real(exponent));
 }

@@ -1,9 +1,20 @@
 import { load, store } from './access.ts';
 import { activeLanes, each, masked, repeatWhileAny } from './control.ts';
 import { max } from './math.ts';
-import { GROUP, type Slot, type Type, type TypedArray } from './node.ts';
-import { addSlot, currentBlock, derive, emit, spread, tracer } from './trace.ts';
-import { type Bool, bool, type Int, int, type Operand, type Real, type Single, typeAmong, Value } from './value.ts';
+import { GROUP, MAX_LANES, type Slot, type Type, type TypedArray } from './node.ts';
+import { addSlot, currentRegion, derive, emit, spread, tracer } from './trace.ts';
+import {
+  type Bool,
+  bool,
+  type Int,
+  int,
+  type Operand,
+  type Real,
+  reinterpret,
+  type Single,
+  typeAmong,
+  Value,
+} from './value.ts';
 
 /** An array in the kernel's memory. It starts as zeros. */
 class KernelArray<T extends Type> {
@@ -39,8 +50,13 @@ class KernelArray<T extends Type> {
   }
 }
 
+const laneOffsets = (stride: number) =>
+  Int32Array.from({ length: MAX_LANES }, (_, lane) => (lane >> 2) * stride + (lane & 3));
+
 /** An array that each replicate has for itself. */
 export class LaneArray<T extends Type = 'real'> extends KernelArray<T> {
+  private view?: { data: TypedArray; offsets: Int32Array };
+
   /** The tile's first replicate's first element. */
   first(): Value<T> {
     const { slot } = this;
@@ -51,6 +67,12 @@ export class LaneArray<T extends Type = 'real'> extends KernelArray<T> {
   read(lane: number, index = 0): number {
     const { data, stride } = this.slot;
     return (data as TypedArray)[(lane >> 2) * stride + (lane & 3) + GROUP * index];
+  }
+
+  /** The same for a hot loop over the lanes: the first element of each is `data[offsets[lane]]`. */
+  column(): { data: T extends 'real' ? Float64Array : Int32Array; offsets: Int32Array } {
+    this.view ??= { data: this.slot.data as TypedArray, offsets: laneOffsets(this.slot.stride) };
+    return this.view as never;
   }
 
   write(lane: number, index: number, value: number): void {
@@ -82,6 +104,10 @@ export const scratchArray = <T extends Type = 'real'>(length: number, type?: T):
 export const sharedArray = <T extends Type = 'real'>(length: number, type?: T): SharedArray<T> =>
   new SharedArray(addSlot('shared', type ?? 'real', length));
 
+/** A shared array that is filled before a cell runs, and then only read. */
+export const constantArray = (length: number): SharedArray =>
+  new SharedArray(addSlot('shared', 'real', length, { constant: true }));
+
 /** The pair of singles that a table holds for the high 16 bits of each lane's key. */
 export function lookUpPair(contents: Float32Array, key: Single): Single[] {
   const { slots } = tracer().program;
@@ -98,7 +124,7 @@ export class Variable<T extends Type> {
   private readonly mask = activeLanes()?.node;
 
   constructor(type: T, initial: Operand<T>) {
-    this.slot = addSlot(currentBlock().pass ? 'variable' : 'register', type, 1);
+    this.slot = addSlot(currentRegion().pass ? 'variable' : 'register', type, 1);
     this.set(initial);
   }
 
@@ -136,6 +162,19 @@ export function tileSum(): { add(value: Real): void; total(): Real } {
   };
 }
 
+/** For how many lanes of a tile a condition holds, in the manner of `tileSum`. */
+export function tileCount(): { add(condition: Bool): void; total(): Real } {
+  const counts = variable(int(0));
+  return {
+    add: (condition) => counts.set(counts.get().sub(reinterpret('int', condition))),
+    total() {
+      const sum = tileSum();
+      sum.add(counts.get().real());
+      return sum.total();
+    },
+  };
+}
+
 /** Runs the body, then again for each replicate until the body returns true for it. */
 export function repeatUntil(body: () => Bool): void {
   const going = variable(activeLanes() ?? bool(true));
@@ -149,7 +188,7 @@ export function repeatUntil(body: () => Bool): void {
 
 /** Tells the next `callHost` which lanes are active here. It must ask once for each lane. */
 export function activeForHost(): (lane: number) => boolean {
-  if (!activeLanes() && !currentBlock().pass?.listed) return () => true;
+  if (!activeLanes() && !currentRegion().pass?.listed) return () => true;
   const flags = laneArray(1, 'bool').exposed();
   flags.set(0, true);
   return (lane) => {

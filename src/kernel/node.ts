@@ -1,5 +1,10 @@
+import type { Operation, Primitive } from './operations.ts';
+
 /** Lanes in a group: one vector of ints or singles, or two of reals. */
 export const GROUP = 4;
+
+/** The most replicates in a tile. */
+export const MAX_LANES = 256;
 
 /** An index's constant term moves into the offset if below this. Lanes start far enough in that addresses stay positive. */
 export const MOST_FOLDED = 128;
@@ -17,6 +22,8 @@ export interface Slot {
   kind: 'lane' | 'variable' | 'register' | 'scratch' | 'shared';
   /** Plain TypeScript reads or writes it, so it is kept even if the kernel never reads it. */
   exposed?: boolean;
+  /** It is filled before a cell runs, and then only read. */
+  constant?: boolean;
   /** What a shared slot holds before the kernel first runs. */
   contents?: ArrayLike<number>;
   stores: Node[];
@@ -28,8 +35,8 @@ export interface Slot {
 
 /** One loop over the lanes of a tile: all of them, or those on a list. */
 export interface Pass {
-  /** The block that the loop stands in. */
-  outside: Block;
+  /** The region that the loop stands in. */
+  outside: Region;
   /** The address of the current group, when the pass covers all lanes. */
   group?: Node;
   /** Or else the list and its length in bytes, the place in it, and the address of each current lane's first real. */
@@ -38,13 +45,14 @@ export interface Pass {
   bases: { real?: Node; word?: Node };
 }
 
-export interface Block {
-  parent?: Block;
+/** The statements of one function, branch or loop. */
+export interface Region {
+  parent?: Region;
   statements: Node[];
   /** The `if`, `loop` or `function` whose body this is. */
   owner: Node;
   pass?: Pass;
-  /** Pure nodes already computed here, by their structure. */
+  /** Pure nodes already computed here, by their structure: common subexpressions are computed once. */
   computed: Map<string, Node>;
   open: boolean;
 }
@@ -52,7 +60,7 @@ export interface Block {
 /** The one node of the intermediate form: a value, a store or a piece of control flow. */
 export interface Node {
   id: number;
-  op: string;
+  op: Operation;
   type: Type;
   /** Whether lanes may differ. Uniform ints and bools are scalars. */
   varying: boolean;
@@ -62,9 +70,10 @@ export interface Node {
   /** A constant's value, a shift, an element's index or the number of a message. */
   detail?: number;
   slot?: Slot;
-  body?: Block;
-  /** Where it runs. A uniform pure node has no block: each function places it as far out as it can go. */
-  block?: Block;
+  primitive?: Primitive;
+  body?: Region;
+  /** Where it runs. A uniform pure node has no region: each function places it as far out as it can go. */
+  region?: Region;
   /** A store that a later one overwrites unread. */
   overwritten?: boolean;
 }

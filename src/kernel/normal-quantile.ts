@@ -1,5 +1,7 @@
 import * as maths from '../maths/elementary.ts';
 import { logPositive, polynomial, sqrt } from './math.ts';
+import type { Traits } from './operations.ts';
+import { primitive } from './symbolic.ts';
 import { type Real, real, select } from './value.ts';
 
 /** Numerators and denominators from Wichura (1988), "Algorithm AS 241: the percentage points of the normal distribution". */
@@ -36,11 +38,16 @@ const FAR_TAIL = [
 
 const ratio = (x: Real, [above, below]: number[][]): Real => polynomial(x, above).div(polynomial(x, below));
 
+const TRAITS: Traits = {
+  bounds: ({ low, high }) => ({ low: high <= 0.5 ? 0 : -40, high: 40, nan: low < 1e-300 || high > 0.5 }),
+  slopes: () => [-1],
+};
+
 /** The z that a standard normal exceeds with this probability, from 1e-300 to ½, in double precision. */
-export function normalUpperQuantile(tail: Real): Real {
+export const normalUpperQuantile = primitive(TRAITS, (tail: Real) => {
   const fromMedian = real(0.5).sub(tail);
   const depth = sqrt(logPositive(tail).neg());
   const central = fromMedian.mul(ratio(real(maths.square(0.425)).sub(fromMedian.mul(fromMedian)), CENTRE));
   const outer = select(depth.le(5), ratio(depth.sub(1.6), NEAR_TAIL), ratio(depth.sub(5), FAR_TAIL));
   return select(fromMedian.le(0.425), central, outer);
-}
+});

@@ -1,27 +1,27 @@
 import { activeLanes, loop, openCounted, openWhen, when } from './control.ts';
-import { GROUP, type Node, type Pass, type Slot } from './node.ts';
+import { GROUP, MAX_LANES, type Node, type Pass, type Slot } from './node.ts';
 import {
   addSlot,
-  closeBlock,
+  closeRegion,
   createNode,
-  currentBlock,
   currentLanes,
   currentPass,
+  currentRegion,
   derive,
   emit,
-  type Frame,
+  type Scope,
   scalarsOf,
   tracer,
 } from './trace.ts';
 import { asMask, type Bool, type Int, int, Value } from './value.ts';
 
-const tileShape = (): Int[] => ['lanesStart', 'groupBytes'].map((op) => new Value(derive(op, 'int', [])));
+const tileShape = (): Int[] => (['lanesStart', 'groupBytes'] as const).map((op) => new Value(derive(op, 'int', [])));
 
 /** 0, 8, 16 and 24. */
 const laneOffsets = (): Int => new Value(derive('groupLanes', 'int', [int(0).node], { varying: true }));
 
 function openPass(of?: { list: Slot; bytes: Node }): void {
-  const pass: Pass = { outside: currentBlock(), bases: {} };
+  const pass: Pass = { outside: currentRegion(), bases: {} };
   if (of) {
     const position = openCounted(int(0), new Value(of.bytes), int(4 * GROUP), { kind: 'pass' }, pass);
     const lanes = emit('load', 'int', [position], { slot: of.list, detail: 0, varying: true });
@@ -37,10 +37,10 @@ function openPass(of?: { list: Slot; bytes: Node }): void {
 
 /** Runs the body for every replicate of the tile. */
 export function eachLane(body: () => void): void {
-  if (currentBlock().pass) throw new Error('eachLane cannot nest: wrap the inner one in tileWide');
+  if (currentRegion().pass) throw new Error('eachLane cannot nest: wrap the inner one in tileWide');
   openPass();
   body();
-  closeBlock();
+  closeRegion();
 }
 
 /** Each lane's number in its tile, within `eachLane`. */
@@ -50,15 +50,20 @@ export function laneNumber(): Int {
   return laneOffsets().shr(3).add(before);
 }
 
+/** Runs the body for the lanes that only pad the last group of a tile of so many replicates. */
+export function eachPaddingLane(replicates: Int, body: () => void): void {
+  when(replicates.mod(GROUP).ne(0), () => eachLane(() => when(laneNumber().ge(replicates), body)));
+}
+
 /** Whether the pass can end here: no loop is open inside it. */
-export const canSplit = (): boolean => tracer().frames.findLast(({ kind }) => kind !== 'when')?.kind === 'pass';
+export const canSplit = (): boolean => tracer().scopes.findLast(({ kind }) => kind !== 'when')?.kind === 'pass';
 
 /** Ends the pass, runs `between` for the tile, and takes the pass up again. `inPass` does the same around a body. */
 function interrupt(between: (inPass: (body: () => void) => void) => void): void {
   const { listed } = currentPass();
   const leave = () => {
-    const branches: Frame[] = [];
-    for (let frame = closeBlock(); frame.kind === 'when'; frame = closeBlock()) branches.unshift(frame);
+    const branches: Scope[] = [];
+    for (let scope = closeRegion(); scope.kind === 'when'; scope = closeRegion()) branches.unshift(scope);
     return branches;
   };
   const branches = leave();
@@ -73,7 +78,7 @@ function interrupt(between: (inPass: (body: () => void) => void) => void): void 
     body();
     leave();
   });
-  for (const _ of shared) closeBlock();
+  for (const _ of shared) closeRegion();
   enter();
 }
 
@@ -82,12 +87,12 @@ function interrupt(between: (inPass: (body: () => void) => void) => void): void 
  * state is written here. It obeys enclosing conditions that are the same for all replicates, and no others.
  */
 export function tileWide(body: () => void): void {
-  if (!currentBlock().pass) body();
+  if (!currentRegion().pass) body();
   else if (canSplit()) interrupt(() => body());
   else throw new Error('tileWide cannot stand inside a loop');
 }
 
-/** Changes nothing but speed: the processor overlaps the groups of two short passes better than those of a long one. */
+/** Loop fission, for speed alone: the processor overlaps the groups of two short passes better than those of a long one. */
 export function splitPass(): void {
   if (canSplit()) interrupt(() => {});
 }
@@ -98,12 +103,9 @@ export function loopInStep(count: number, body: (k: Int) => void): void {
   else loop(count, body);
 }
 
-/** Worklists hold the address of each lane, and a tile has no more lanes than this. */
-export const MAX_LANES = 256;
-
 /**
- * The same as `when`, for a costly body that few replicates need: those are listed and then run side by side, so no
- * lane idles and no branch is mispredicted.
+ * The same as `when`, for a costly body that few replicates need. By stream compaction those are listed and then run
+ * side by side, so no lane idles and no branch is mispredicted.
  */
 export function rarely(condition: Bool, body: () => void): void {
   if (!condition.node.varying || !canSplit()) {
@@ -112,7 +114,7 @@ export function rarely(condition: Bool, body: () => void): void {
   }
   const list = addSlot('shared', 'int', MAX_LANES + GROUP);
   const { outside, listed, group } = currentPass();
-  const reset = createNode('emptyList', 'int', [], { slot: list, block: outside });
+  const reset = createNode('emptyList', 'int', [], { slot: list, region: outside });
   outside.statements.push(reset);
   let wanted = activeLanes()?.and(condition) ?? condition;
   if (listed) {
@@ -129,7 +131,7 @@ export function rarely(condition: Bool, body: () => void): void {
   tileWide(() => {
     openPass({ list, bytes: emit('closeList', 'int', [], { slot: list }) });
     body();
-    closeBlock();
+    closeRegion();
   });
 }
 

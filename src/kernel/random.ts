@@ -1,6 +1,7 @@
 import { normalPdf, normalQuantile } from '../maths/normal.ts';
 import { floor } from './math.ts';
 import { type LaneArray, laneArray, lookUpPair } from './memory.ts';
+import { primitive } from './symbolic.ts';
 import { type Int, int, joinWords, type Operand, type Real, type Single } from './value.ts';
 
 const rotate = (word: Int, bits: number): Int => word.shl(bits).or(word.shr(32 - bits));
@@ -63,6 +64,9 @@ export const uniformOf = (word: Int): Real =>
   // These high bits make the real 2^20 + word / 2^32.
   joinWords(word, int(0x41300000)).sub(2 ** 20 - 2 ** -33);
 
+const draw = (low: number, high: number, sample: () => Real): Real =>
+  primitive({ draws: true, bounds: () => ({ low, high }) }, sample)();
+
 /**
  * One replicate's stream of random numbers: xoshiro128++, of Blackman and Vigna (2021), "Scrambled linear
  * pseudorandom number generators". It moves on only for replicates that draw, so lanes never disturb each other.
@@ -75,6 +79,12 @@ export class Stream {
     for (const [i, word] of threefry(coordinates, key).entries()) this.state.set(i, word);
   }
 
+  /** Lets the host draw from it, by `hostUniform`. */
+  exposed(): this {
+    this.state.exposed();
+    return this;
+  }
+
   /** 32 random bits. */
   word(): Int {
     const [a, b, c, d] = [0, 1, 2, 3].map((i) => this.state.get(i));
@@ -85,12 +95,12 @@ export class Stream {
 
   /** Strictly between 0 and 1, in steps of 2^-32. */
   uniform(): Real {
-    return uniformOf(this.word());
+    return draw(2 ** -33, 1 - 2 ** -33, () => uniformOf(this.word()));
   }
 
   /** Standard normal. */
   normal(): Real {
-    return normalOf(this.word()).real();
+    return draw(-7, 7, () => normalOf(this.word()).real());
   }
 
   /** One of 0, 1, ..., count - 1. */

@@ -1,9 +1,10 @@
 import { when } from './control.ts';
-import { type GammaShape, gammas } from './gamma.ts';
+import { gammas, withShapes } from './gamma.ts';
 import { abs, exp, floor, log, logPositive, max, min, sqrt } from './math.ts';
 import { repeatUntil, variable } from './memory.ts';
 import type { Stream } from './random.ts';
 import { logGamma } from './special.ts';
+import { primitive } from './symbolic.ts';
 import { type Bool, type Int, type Real, real } from './value.ts';
 
 /** A candidate, a quick test that accepts most, and the exact test for the others. */
@@ -25,15 +26,12 @@ function byRejection(propose: () => Proposal): Real {
   return draw.get();
 }
 
-/** A chi-square draw. `shape` is the `raisedShape` of half the degrees of freedom. */
-export function chiSquareDraw(random: Stream, freedom: Real, shape: GammaShape): Real {
-  const draw = variable(gammas(random, [shape])[0].mul(2));
-  when(freedom.lt(2), () => {
-    const shrunk = draw.get().mul(exp(logPositive(random.uniform()).mul(2).div(freedom)));
-    draw.set(max(shrunk, 1e-300));
+export const chiSquareDraw = (random: Stream, freedom: Real): Real =>
+  withShapes([freedom.mul(0.5)], ([half], raised) => {
+    const draw = variable(gammas(random, raised)[0].mul(2));
+    when(half.lt(1), () => draw.set(max(draw.get().mul(exp(logPositive(random.uniform()).div(half))), 1e-300)));
+    return draw.get();
   });
-  return draw.get();
-}
 
 /** For a mean of at least 10: Hörmann (1993), "The transformed rejection method for generating Poisson random variables". */
 function largePoisson(random: Stream, mean: Real): Real {
@@ -120,24 +118,27 @@ function manyTosses(random: Stream, tosses: Real): Real {
 }
 
 /** Up to 32 tosses for each of these are the bits of a random word. */
-export const COUNTED_WORDS = [0, 1, 2, 3];
+const COUNTED_WORDS = [0, 1, 2, 3];
 
-/** The bits of a word that stand for tosses, as a real so that a caller can keep it. */
-export const tossMask = (tosses: Real, word: number): Real =>
+/** The bits of a word that stand for tosses, as a real so that an index can keep it. */
+const tossMask = (tosses: Real, word: number): Real =>
   exp(min(max(tosses.sub(32 * word), 0), 32).mul(Math.LN2)).sub(1 + 2 ** 31);
 
-/** The heads among tosses of a fair coin, given the `tossMask` of each of the `COUNTED_WORDS`. */
-export function headsDraw(random: Stream, tosses: Real, maskOf: (word: number) => Real): Real {
+function countHeads(random: Stream, tosses: Real, ...masks: Real[]): Real {
   const heads = variable(0);
   const few = tosses.le(32 * COUNTED_WORDS.length);
   when(few.not(), () => heads.set(manyTosses(random, tosses)));
   for (const word of COUNTED_WORDS) {
     when(few.and(tosses.gt(32 * word)), () => {
-      const mask = maskOf(word)
-        .int()
-        .xor(2 ** 31);
+      const mask = masks[word].int().xor(2 ** 31);
       heads.add(bitCount(random.word().and(mask)).real());
     });
   }
   return heads.get();
+}
+
+/** The heads among tosses of a fair coin. */
+export function headsDraw(random: Stream, tosses: Real): Real {
+  const draw = primitive({ draws: true }, (...operands: [Real, ...Real[]]) => countHeads(random, ...operands));
+  return draw(tosses, ...COUNTED_WORDS.map((word) => tossMask(tosses, word)));
 }

@@ -2,6 +2,7 @@ import * as maths from '../maths/elementary.ts';
 import { abs, exp, logPositive, polynomial, sqrt } from './math.ts';
 import { repeatUntil, variable } from './memory.ts';
 import { normalUpperQuantile } from './normal-quantile.ts';
+import { primitive } from './symbolic.ts';
 import { type Real, real } from './value.ts';
 
 const STIRLING_SERIES = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188];
@@ -66,3 +67,12 @@ export function betaUpperOdds(a: Real, b: Real, tail: Real): Real {
   });
   return exp(logOdds.get());
 }
+
+/** That x itself. */
+export const betaUpperQuantile = primitive(
+  { bounds: () => ({ low: 0, high: 1, nan: true }), slopes: () => [1, -1, -1], costly: true },
+  (a: Real, b: Real, tail: Real) => {
+    const odds = betaUpperOdds(a, b, tail);
+    return odds.div(odds.add(1));
+  },
+);

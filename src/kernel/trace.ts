@@ -1,7 +1,8 @@
-import { type Block, createSlot, isConstant, type Node, type Pass, type Slot, type Type } from './node.ts';
+import { createSlot, isConstant, type Node, type Pass, type Region, type Slot, type Type } from './node.ts';
+import type { Operation } from './operations.ts';
 
 /** A construct that is open around the statement being traced. */
-export interface Frame {
+export interface Scope {
   kind: 'function' | 'pass' | 'when' | 'loop';
   condition?: Node;
   /** The lanes that are active inside, unless all are. */
@@ -21,13 +22,17 @@ export interface Program {
 
 interface Tracer {
   program: Program;
-  block?: Block;
-  frames: Frame[];
+  region?: Region;
+  scopes: Scope[];
   /** Check every computed index, since the code comes from a user. */
   checked: boolean;
+  /** A symbolic expression is being built. */
+  symbolic?: boolean;
+  /** In a dry run: the slots that have been read. */
+  loaded?: Set<Slot>;
   uniforms: Map<string, Node>;
   /** Where the current function computes each uniform node, and the cells that carry them into passes. */
-  placed: Map<Node, Block>;
+  placed: Map<Node, Region>;
   cells: Map<Node, Node>;
   spills: Map<Node, Slot>;
   /** Since the last branch: what each element is known to hold, and the store that put it there if still unread. */
@@ -42,13 +47,19 @@ export function tracer(): Tracer {
   return current;
 }
 
-export function currentBlock(): Block {
-  const { block } = tracer();
-  if (!block) throw new Error('state can be read and written only inside a step, such as start, choose or learn');
-  return block;
+export class OutsideStep extends Error {}
+
+/** Whether this is the top of a `trace` function, which is where arrays and kept terms are made. */
+export const isSettingUp = (): boolean => !tracer().region && !tracer().symbolic;
+
+export function currentRegion(): Region {
+  const { region } = tracer();
+  if (!region)
+    throw new OutsideStep('state can be read and written only inside a step, such as start, choose or learn');
+  return region;
 }
 
-export const createNode = (op: string, type: Type, operands: Node[], more?: Partial<Node>): Node => ({
+export const createNode = (op: Operation, type: Type, operands: Node[], more?: Partial<Node>): Node => ({
   id: nextId++,
   op,
   type,
@@ -70,7 +81,7 @@ export function traceProgram(build: () => void, checked: boolean): Program {
   const program = { functions: new Map(), slots: [lanesEnd, failure], callbacks: [], messages: [], lanesEnd, failure };
   current = {
     program,
-    frames: [],
+    scopes: [],
     checked,
     uniforms: new Map(),
     placed: new Map(),
@@ -86,41 +97,42 @@ export function traceProgram(build: () => void, checked: boolean): Program {
   }
 }
 
-export function openBlock(owner: Node, frame: Frame, pass?: Pass): void {
+export function openRegion(owner: Node, scope: Scope, pass?: Pass): void {
   const state = tracer();
-  const parent = state.block;
+  const parent = state.region;
   owner.body = { parent, owner, pass: pass ?? parent?.pass, statements: [], computed: new Map(), open: true };
-  owner.block = parent;
-  state.block = owner.body;
-  state.frames.push(frame);
+  owner.region = parent;
+  state.region = owner.body;
+  state.scopes.push(scope);
   state.known.clear();
 }
 
 /** A construct joins its parent only now, so that whatever was hoisted out of it stands before it. */
-export function closeBlock(): Frame {
+export function closeRegion(): Scope {
   const state = tracer();
-  const block = currentBlock();
-  block.open = false;
-  block.parent?.statements.push(block.owner);
-  state.block = block.parent;
+  const region = currentRegion();
+  region.open = false;
+  region.parent?.statements.push(region.owner);
+  state.region = region.parent;
   state.known.clear();
-  return state.frames.pop() as Frame;
+  return state.scopes.pop() as Scope;
 }
 
-const depthOf = (block: Block): number => (block.parent ? depthOf(block.parent) + 1 : 0);
-const rootOf = (block: Block): Block => (block.parent ? rootOf(block.parent) : block);
+const depthOf = (region: Region): number => (region.parent ? depthOf(region.parent) + 1 : 0);
+const rootOf = (region: Region): Region => (region.parent ? rootOf(region.parent) : region);
 
-/** Computes a uniform node in the outermost block that has its operands, and returns that block. */
-function placeUniform(node: Node): Block {
-  const here = currentBlock();
-  if (node.block) return node.block.open ? node.block : here;
+/** Computes a uniform node in the outermost region that has its operands, and returns that region. */
+function placeUniform(node: Node): Region {
+  const here = currentRegion();
+  if (node.op === 'symbol' || node.op === 'call') throw new Error('a value was used outside the index that made it');
+  if (node.region) return node.region.open ? node.region : here;
   const { placed } = tracer();
   const earlier = placed.get(node);
   if (earlier?.open) return earlier;
   let home = rootOf(here);
   for (const operand of node.operands) {
-    const block = placeUniform(operand);
-    if (depthOf(block) > depthOf(home)) home = block;
+    const region = placeUniform(operand);
+    if (depthOf(region) > depthOf(home)) home = region;
   }
   if (!isConstant(node)) home.statements.push(node);
   placed.set(node, home);
@@ -128,7 +140,7 @@ function placeUniform(node: Node): Block {
 }
 
 /** A value of an earlier pass reaches this one through lane memory. */
-function carryOver(node: Node, from: Block): Node {
+function carryOver(node: Node, from: Region): Node {
   const { spills } = tracer();
   let slot = spills.get(node);
   if (!slot) {
@@ -137,7 +149,7 @@ function carryOver(node: Node, from: Block): Node {
     const store = createNode('store', slot.type, [laneAddress(slot.type, from.pass), node], {
       slot,
       detail: 0,
-      block: from,
+      region: from,
     });
     slot.stores.push(store);
     from.statements.splice(from.statements.indexOf(node) + 1, 0, store);
@@ -150,28 +162,28 @@ function carryOver(node: Node, from: Block): Node {
   });
 }
 
-/** The node as the current block can use it. */
+/** The node as the current region can use it. */
 export function reach(node: Node): Node {
   if (!node.varying) {
     placeUniform(node);
     return node;
   }
-  const from = node.block as Block;
-  if (from.pass && from.pass !== currentBlock().pass) return carryOver(node, from);
+  const from = node.region as Region;
+  if (from.pass && from.pass !== currentRegion().pass) return carryOver(node, from);
   if (!from.open) throw new Error('a value was used outside the branch or loop that made it: keep it in a variable');
   return node;
 }
 
 /** Appends a statement, or a value that depends on when it is read. */
-export function emit(op: string, type: Type, operands: Node[], more?: Partial<Node>): Node {
-  const block = currentBlock();
-  const node = createNode(op, type, operands.map(reach), { block, ...more });
-  block.statements.push(node);
+export function emit(op: Operation, type: Type, operands: Node[], more?: Partial<Node>): Node {
+  const region = currentRegion();
+  const node = createNode(op, type, operands.map(reach), { region, ...more });
+  region.statements.push(node);
   return node;
 }
 
 /** A pure value; equal ones are computed once. */
-export function derive(op: string, type: Type, operands: Node[], more?: Partial<Node>): Node {
+export function derive(op: Operation, type: Type, operands: Node[], more?: Partial<Node>): Node {
   const state = tracer();
   const slot = more?.slot ? state.program.slots.indexOf(more.slot) : '';
   const detail = Object.is(more?.detail, -0) ? '-0' : more?.detail;
@@ -181,9 +193,9 @@ export function derive(op: string, type: Type, operands: Node[], more?: Partial<
     state.uniforms.set(key, node);
     return node;
   }
-  const here = currentBlock();
-  for (let block: Block | undefined = here; block && block.pass === here.pass; block = block.parent) {
-    const node = block.computed.get(key);
+  const here = currentRegion();
+  for (let region: Region | undefined = here; region && region.pass === here.pass; region = region.parent) {
+    const node = region.computed.get(key);
     if (node) return node;
   }
   const node = emit(op, type, operands, more);
@@ -203,8 +215,8 @@ export function spread(node: Node): Node {
   if (home.pass && !isConstant(node)) return derive('spread', node.type, [node], { varying: true });
   const { cells } = tracer();
   let cell = cells.get(node);
-  if (!cell?.block?.open) {
-    cell = createNode('cell', node.type, [node], { block: home });
+  if (!cell?.region?.open) {
+    cell = createNode('cell', node.type, [node], { region: home });
     home.statements.push(cell);
     cells.set(node, cell);
   }
@@ -215,7 +227,7 @@ export function spread(node: Node): Node {
 export const scalarsOf = (node: Node): Node => (node.varying ? derive('scalars', 'int', [node]) : node);
 
 export function currentPass(): Pass {
-  const { pass } = currentBlock();
+  const { pass } = currentRegion();
   if (!pass) throw new Error("a replicate's state can be used only inside eachLane");
   return pass;
 }

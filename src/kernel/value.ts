@@ -1,4 +1,5 @@
 import { isConstant, type Node, type Type } from './node.ts';
+import type { Arithmetic, Comparison } from './operations.ts';
 import { constantNode, derive, spread } from './trace.ts';
 
 export type Real = Value<'real'>;
@@ -10,12 +11,12 @@ export type Numeric = Exclude<Type, 'bool'>;
 /** A value, or a constant of its type. */
 export type Operand<T extends Type> = Value<T> | (T extends 'bool' ? boolean : number);
 
-const INT_FOLDS: Record<string, (a: number, b: number) => number> = {
+const INT_FOLDS: Partial<Record<Arithmetic, (a: number, b: number) => number>> = {
   add: (a, b) => a + b,
   sub: (a, b) => a - b,
   mul: Math.imul,
 };
-const NEUTRAL: Record<string, number> = { add: 0, sub: 0, mul: 1, div: 1 };
+const NEUTRAL: Partial<Record<Arithmetic, number>> = { add: 0, sub: 0, mul: 1, div: 1 };
 
 export function nodeOf<T extends Type>(type: T, operand: Operand<T>): Node {
   if (operand instanceof Value) {
@@ -37,7 +38,7 @@ export function asMask(node: Node, wide: boolean): Node {
 }
 
 /** An operation on each lane. */
-export function lanewise<T extends Type>(op: string, type: T, nodes: Node[], detail?: number): Value<T> {
+export function lanewise<T extends Type>(op: Arithmetic, type: T, nodes: Node[], detail?: number): Value<T> {
   if (!nodes.some((node) => node.varying)) return new Value(derive(op, type, nodes, { detail }));
   const wide = type === 'bool' && nodes.every((node) => node.wide || node.type === 'real');
   const operands = nodes.map((node) => (node.type === 'bool' ? asMask(node, wide) : spread(node)));
@@ -61,17 +62,18 @@ export class Value<T extends Type> {
     throw new Error('operators do not work on vector values: use methods, such as a.add(b) and a.lt(b)');
   }
 
-  private binary(op: string, other: Operand<T>): Value<T> {
+  private binary(op: Arithmetic, other: Operand<T>): Value<T> {
     const [a, b] = [this.node, nodeOf(this.type, other)];
     if (isConstant(b) && b.detail === NEUTRAL[op]) return this;
     if (op === 'mul' && isConstant(a) && a.detail === 1) return new Value(b);
-    if (this.type === 'int' && op in INT_FOLDS && isConstant(a) && isConstant(b)) {
-      return new Value(constantNode('int', INT_FOLDS[op](a.detail as number, b.detail as number) | 0));
+    const fold = this.type === 'int' && INT_FOLDS[op];
+    if (fold && isConstant(a) && isConstant(b)) {
+      return new Value(constantNode('int', fold(a.detail as number, b.detail as number) | 0));
     }
     return lanewise(op, this.type, [a, b]);
   }
 
-  private compare(op: string, other: Operand<T>, swap = false): Bool {
+  private compare(op: Comparison, other: Operand<T>, swap = false): Bool {
     const nodes = [this.node, nodeOf(this.type, other)];
     return lanewise(op, 'bool', swap ? nodes.reverse() : nodes);
   }
@@ -137,7 +139,7 @@ export class Value<T extends Type> {
     return lanewise('shr', this.type, [this.node], bits);
   }
 
-  private unary(op: string): Value<T> {
+  private unary(op: Arithmetic): Value<T> {
     return lanewise(op, this.type, [this.node]);
   }
 
@@ -173,6 +175,9 @@ export const real = (value: Operand<'real'>): Real => new Value(nodeOf('real', v
 export const single = (value: Operand<'single'>): Single => new Value(nodeOf('single', value));
 export const int = (value: Operand<'int'>): Int => new Value(nodeOf('int', value));
 export const bool = (value: Operand<'bool'>): Bool => new Value(nodeOf('bool', value));
+
+/** The number that a value is known to be while it is traced, if any. */
+export const knownValue = ({ node }: Real): number | undefined => (isConstant(node) ? node.detail : undefined);
 
 /** The same 32 bits as another type. A true bool is all ones, also as a real. */
 export function reinterpret<To extends Numeric>(to: To, value: Int | Single | Bool): Value<To> {

@@ -13,8 +13,11 @@ export function across(count: Operand<'int'>, body: (j: Int) => void): void {
   else for (let j = 0; j < length; j++) body(int(j));
 }
 
-/** Stores a value for nobody. Otherwise V8 does all the loads of a long sum before any arithmetic, and spills them. */
-export function settled(value: Real): Real {
+/**
+ * A scheduling barrier: an unread store makes V8 compute the value here. Otherwise it does all the loads of a long sum
+ * before any arithmetic, and runs out of registers.
+ */
+function barrier(value: Real): Real {
   scratchArray(1).exposed().set(0, value);
   return value;
 }
@@ -25,7 +28,17 @@ export function dot(count: Operand<'int'>, a: Vector, b: Vector, start: Operand<
   let terms = 0;
   across(count, (j) => {
     sum.add(a(j).mul(b(j)));
-    if (++terms % 2 === 0) settled(sum.get());
+    if (++terms % 2 === 0) barrier(sum.get());
+  });
+  return sum.get();
+}
+
+/** The sum of the first `count` terms, each of which may be long to compute. */
+export function sumOf(count: number, term: Vector): Real {
+  const sum = variable(0);
+  across(count, (j) => {
+    const value = term(j);
+    sum.set(barrier(sum.get().add(value)));
   });
   return sum.get();
 }

@@ -24,8 +24,8 @@ export interface Cell {
   inference?: Inference;
   record: RecordRule;
   keep: { traces: number; replicates: boolean };
-  /** Every arm pays as the first does: the null hypothesis of a companion run. */
-  equalArms?: boolean;
+  /** Every arm pays as this one does: the null hypothesis of a companion run. */
+  allPayAs?: number;
 }
 
 /** What cells need from this machine. It survives a structured clone, so workers get it as it is. */

@@ -1,18 +1,23 @@
-import { type Real, type SharedArray, sharedArray } from '../kernel/index.ts';
+import { type Int, type Real, real, type SharedArray } from '../kernel/index.ts';
+import { ANYTHING, around, type Interval } from '../kernel/interval.ts';
+import { constantArray } from '../kernel/memory.ts';
+import type { Slot } from '../kernel/node.ts';
 
 /**
  * How a kernel learns about a cell. It is traced once and reused for every cell whose `fixed` values are the same,
  * so these functions must depend on nothing but their argument.
  */
-export interface Inputs<Setting> {
+export interface Inputs<Cell> {
   /** A value that shapes the code, such as a length. Each new one compiles a new kernel. */
-  fixed<Value>(read: (setting: Setting) => Value): Value;
+  fixed<Value>(read: (cell: Cell) => Value): Value;
+  /** The same, found from the least and greatest values that inputs and tables take in the cell. */
+  fixedBy<Value>(derive: (rangeOf: (input: Real) => Interval) => Value): Value;
   /** A number that is data at run time, so that it can be swept at no cost. */
-  input(read: (setting: Setting) => number): Real;
+  input(read: (cell: Cell) => number): Real;
   /** The same for a list of at most `length` numbers. */
-  table(length: number, read: (setting: Setting) => ArrayLike<number>): SharedArray;
+  table(length: number, read: (cell: Cell) => ArrayLike<number>): SharedArray;
   /** The cell that is running, for use inside `callHost`. */
-  running(): Setting;
+  running(): Cell;
 }
 
 /** Numbers become run-time data. Anything else stays as it is, and is `fixed` once read. */
@@ -22,42 +27,60 @@ export type Traced<Values> = {
 
 const fingerprint = (value: unknown): unknown => (typeof value === 'object' ? JSON.stringify(value) : value);
 
-/** Records what tracing reads from a cell, to tell which other cells fit the kernel and to load them into it. */
-export function recordInputs<Setting>(traced: Setting) {
-  const guards: ((setting: Setting) => boolean)[] = [];
-  const loaders: ((setting: Setting) => void)[] = [];
+/**
+ * Records what tracing reads from a cell, to tell which other cells fit the kernel and to load them into it.
+ * `epochsOf` gives all that will be loaded for one cell.
+ */
+export function recordInputs<Cell>(traced: Cell, epochsOf: (cell: Cell) => Cell[]) {
+  const guards: ((cell: Cell) => boolean)[] = [];
+  const readers = new Map<Slot, (cell: Cell) => ArrayLike<number>>();
   let running = traced;
-  const table: Inputs<Setting>['table'] = (length, read) => {
-    const array = sharedArray(length).exposed();
-    loaders.push((setting) => array.data.set(read(setting)));
+  const table: Inputs<Cell>['table'] = (length, read) => {
+    const array = constantArray(length).exposed();
+    readers.set(array.slot, read);
     return array;
   };
-  const inputs: Inputs<Setting> = {
+  function rangeIn(epochs: Cell[], { node }: Real): Interval {
+    const read = readers.get(node.slot as Slot);
+    if (!read) return ANYTHING;
+    let [low, high] = [Infinity, -Infinity];
+    for (const epoch of epochs) {
+      for (const value of read(epoch) as number[]) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    }
+    return around(low, high);
+  }
+  const inputs: Inputs<Cell> = {
     fixed(read) {
       const value = read(traced);
       const expected = fingerprint(value);
-      guards.push((setting) => fingerprint(read(setting)) === expected);
+      guards.push((cell) => fingerprint(read(cell)) === expected);
       return value;
     },
-    input: (read) => table(1, (setting) => [read(setting)]).steady(),
+    fixedBy: (derive) =>
+      inputs.fixed((cell) => {
+        const epochs = epochsOf(cell);
+        return derive((input) => rangeIn(epochs, input));
+      }),
+    input: (read) => table(1, (cell) => [read(cell)]).steady(),
     table,
     running: () => running,
   };
   return {
     inputs,
     /** Guards run in the order they were traced, so each may rely on those before it. */
-    fits: (setting: Setting) => guards.every((guard) => guard(setting)),
-    load(setting: Setting) {
-      running = setting;
-      for (const loader of loaders) loader(setting);
+    fits: (cell: Cell) => guards.every((guard) => guard(cell)),
+    load(cell: Cell) {
+      running = cell;
+      for (const [slot, read] of readers) slot.data?.set(read(cell));
     },
   };
 }
 
-/** The same inputs, seen through a part of the setting. */
+/** The same inputs, seen through a part of the cell. */
 export function narrowInputs<Whole, Part>(inputs: Inputs<Whole>, part: (whole: Whole) => Part): Inputs<Part> {
   return {
     fixed: (read) => inputs.fixed((whole) => read(part(whole))),
+    fixedBy: inputs.fixedBy,
     input: (read) => inputs.input((whole) => read(part(whole))),
     table: (length, read) => inputs.table(length, (whole) => read(part(whole))),
     running: () => part(inputs.running()),
@@ -76,4 +99,18 @@ export function traceParameters<Values extends object>(inputs: Inputs<{ paramete
       return traced.get(key);
     },
   });
+}
+
+/** A number for each arm, which costs no lookup when all are the same. */
+export function perArm<Cell>(
+  { arms, fixed, input, table }: Inputs<Cell> & { arms: number },
+  read: (cell: Cell) => readonly number[],
+): (arm: Int) => Real {
+  if (fixed((cell) => read(cell).every((value, _, [first]) => value === first))) {
+    // Multiplying by a known 1 costs nothing.
+    const common = fixed((cell) => read(cell)[0] === 1) ? real(1) : input((cell) => read(cell)[0]);
+    return () => common;
+  }
+  const values = table(arms, read);
+  return (arm) => values.get(arm);
 }

@@ -1,5 +1,5 @@
 import type { Cell } from './cell.ts';
-import type { Facts } from './environment.ts';
+import type { Facts } from './facts.ts';
 import type { CellTables, ColumnTypes, Score, Tally } from './tally.ts';
 
 /** Each replicate's rewards, by arm. */

@@ -19,7 +19,7 @@ interface Described<Given> {
 }
 
 /** A default may be a formula over `T` and `K`. `min` and `max` are inclusive, `above` and `below` are not. */
-interface NumberRules extends Described<number | string> {
+export interface NumberRules extends Described<number | string> {
   min?: number;
   max?: number;
   above?: number;

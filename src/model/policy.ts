@@ -1,11 +1,13 @@
-import type { Bool, Int, Real, Stream } from '../kernel/index.ts';
-import type { Arm, ArmStatistics } from './arm-statistics.ts';
-import type { Rewards } from './environment.ts';
+import type { Int, Real, Stream } from '../kernel/index.ts';
+import type { Arm, ArmStatistics, Memory } from './arm-statistics.ts';
+import type { Rewards } from './facts.ts';
 import type { Inputs, Traced } from './inputs.ts';
 import type { Documented, Parameters, ValuesOf } from './parameters.ts';
+import type { PlainRandom } from './plain-random.ts';
 import type { Feedback, PolicyOptions } from './settings.ts';
 
-export interface PolicySetting<P extends Parameters = Parameters> {
+/** A cell as its policy may know it, in plain numbers. */
+export interface PolicyCell<P extends Parameters = Parameters> {
   parameters: ValuesOf<P>;
   arms: number;
   /** Under `restart: doubling`, the current guess. */
@@ -14,19 +16,19 @@ export interface PolicySetting<P extends Parameters = Parameters> {
   feedback: Feedback;
   /** With `warmup` resolved. */
   options: PolicyOptions;
+  /** Whether `choose` waits until every arm has a learnt reward. */
+  needsEveryArm: boolean;
 }
 
-export interface PolicySetup<P extends Parameters = Parameters> extends Inputs<PolicySetting<P>> {
+/** What `trace` builds a policy from. */
+export interface PolicySetup<P extends Parameters = Parameters> extends Inputs<PolicyCell<P>> {
   parameters: Traced<ValuesOf<P>>;
   arms: number;
   horizon: Real;
   random: Stream;
-  /** What has been learnt of each arm. Only what is read is kept. */
   statistics: ArmStatistics;
-  /** The replicate's lanes in use, for use inside `callHost`. */
-  lanes(): number;
-  /** For `oracle` alone, which says `seesMeans`. */
-  trueMeans?: { of(arm: Int): Real; changing: boolean };
+  /** For benchmarks such as `oracle`: no real policy may know it. */
+  trueMean(arm: Int): Real;
 }
 
 export interface Round {
@@ -46,71 +48,23 @@ export interface Play {
   arm: Int;
   reward: Real;
   /** The probability with which the arm was chosen, if the policy gives `chance`. */
-  chance: Real;
+  readonly chance: Real;
   feature(index: Int): Real;
 }
 
-/**
- * The same choice as `choose`, in two steps, for a policy that mostly repeats its last arm. The engine then keeps that
- * arm's statistics at hand, so `statistics` is out of date for it until `otherwise`, which few replicates need.
- */
-export type Streak = (
-  last: () => Arm,
-  round: Round,
-) => {
-  continues: Bool;
-  otherwise(): Int;
-  /** Says that the next arm may not be the policy's own choice, unless `otherwise` follows. */
-  overruled?(): void;
-};
-
-/** A streak belongs to the function, so that a policy which replaces `choose` cannot inherit the wrong one. */
-export const withStreak = (choose: (round: Round) => Int, streak: Streak): Learner['choose'] =>
-  Object.assign(choose, { streak });
-
-/** One replicate's policy. Arms are indices from 0. Its arrays start as zeros. */
-export interface Learner {
+/** One replicate's policy, as steps of a kernel. Arms are indices from 0. Its arrays start as zeros. */
+export interface Policy {
   start?(): void;
   /** It is not called in every round: a warm-up or a traffic floor may choose instead. */
-  choose: ((round: Round) => Int) & { streak?: Streak };
+  choose(round: Round): Int;
   /** The probability that `choose` would now pick the arm, for policies that weigh rewards by it. */
   chance?(arm: Int): Real;
   /** Called for every reward as it arrives, after the statistics have taken it in; `t` counts it. */
   learn?(play: Play, learnt: { arm: Arm; t: Real }): void;
-  /** The arm's index, for traces. It must not draw random numbers. */
+  /** The arm's index, for traces. */
   index?(arm: Arm, round: Round): Real;
-  /** The arm that the policy has settled on for good, or -1. */
+  /** Asked at the end: the arm that the policy has settled on, or -1. */
   committed?(): Int;
-}
-
-type FromSetting<P extends Parameters, Value> = Value | ((setting: PolicySetting<NoInfer<P>>) => Value);
-
-interface PolicyBase<P extends Parameters> extends Documented<P> {
-  /** The default of the `warmup` option; 1 if left out. */
-  warmup?: FromSetting<P, number>;
-  /** Whether `choose` must wait until every arm has a learnt reward; by default, if the default warm-up is not 0. */
-  needsEveryArm?: FromSetting<P, boolean>;
-  /** Roughly the nanoseconds that a round takes, to size blocks of work. */
-  cost?: FromSetting<P, number>;
-  seesMeans?: boolean;
-  /** Imports heavy code that only this policy needs. It is awaited before any other function is called. */
-  load?(): Promise<void>;
-  /** Throws a SettingError for settings that cannot run. */
-  check?(setting: PolicySetting<NoInfer<P>>): void;
-}
-
-export interface Policy<P extends Parameters = Parameters> extends PolicyBase<P> {
-  trace(setup: PolicySetup<P>): Learner;
-}
-
-/** A replicate's own seeded stream. */
-export interface PlainRandom {
-  /** Strictly between 0 and 1. */
-  uniform(): number;
-  /** Standard normal, by stdlib. */
-  normal(): number;
-  /** One of 0, 1, ..., count - 1. */
-  below(count: number): number;
 }
 
 /** The object is reused: copy what you keep. */
@@ -121,21 +75,53 @@ export interface PlainRound {
   features: Float64Array;
 }
 
-export interface PlainLearner {
+/** One replicate's policy in plain TypeScript, with the meanings of `Policy`. */
+export interface PlainPolicy {
   choose(round: PlainRound): number;
-  /** `features` are those that the arm showed when it was chosen. The array is reused. */
-  update?(arm: number, reward: number, features: Float64Array): void;
+  chance?(arm: number): number;
+  /** `features` and `play` are as they were when the arm was chosen. Both are reused. */
+  update?(arm: number, reward: number, features: Float64Array, play: { round: number; chance: number }): void;
+  index?(arm: number, round: Omit<PlainRound, 'features'>): number;
+  committed?(): number;
 }
 
-export interface PlainPolicy<P extends Parameters = Parameters> extends PolicyBase<P> {
+type FromCell<P extends Parameters, Value> = Value | ((cell: PolicyCell<NoInfer<P>>) => Value);
+
+interface Described<P extends Parameters> extends Documented<P> {
+  /** The default of the `warmup` option; 1 if left out. */
+  warmup?: FromCell<P, number>;
+  /** By default, true unless that warm-up is 0. */
+  needsEveryArm?: FromCell<P, boolean>;
+  /** Roughly the nanoseconds that a round takes, to size blocks of work. */
+  cost?: FromCell<P, number>;
+  /** Imports heavy code that only this policy needs. It is awaited before any other function is called. */
+  load?(): Promise<void>;
+  /** Throws a SettingError for settings that cannot run. */
+  check?(cell: PolicyCell<NoInfer<P>>): void;
+}
+
+interface Compiled<P extends Parameters> extends Described<P> {
+  /** Statistics that forget, in place of those of all rewards. */
+  memory?(setup: PolicySetup<NoInfer<P>>): Memory;
+}
+
+export interface IndexPolicyDefinition<P extends Parameters = Parameters> extends Compiled<P> {
+  /** A formula over an arm's statistics and the parameters, whose highest value is played. */
+  index: string;
+}
+
+export interface VectorPolicyDefinition<P extends Parameters = Parameters> extends Compiled<P> {
+  trace(setup: PolicySetup<P>): Policy;
+}
+
+export interface PlainPolicyDefinition<P extends Parameters = Parameters> extends Described<P> {
   /** Called for each replicate. Replicates take turns, so all state must live in what this returns. */
-  create(setting: PolicySetting<P> & { random: PlainRandom }): PlainLearner;
+  create(cell: PolicyCell<P> & { random: PlainRandom }): PlainPolicy;
 }
 
-/** Gives a policy its types: `trace` for the vector API, or `create` for plain TypeScript. */
-export function definePolicy<P extends Parameters>(definition: Policy<P> | PlainPolicy<P>): Policy | PlainPolicy {
-  return definition as unknown as Policy | PlainPolicy;
-}
+export type PolicyDefinition<P extends Parameters = Parameters> =
+  IndexPolicyDefinition<P> | VectorPolicyDefinition<P> | PlainPolicyDefinition<P>;
 
-/** Changes how any policy chooses, such as by a traffic floor. It returns the learner itself where it does not apply. */
-export type PolicyWrapper = (learner: Learner, setup: PolicySetup) => Learner;
+/** Gives a definition its types. */
+export const definePolicy = <P extends Parameters>(definition: PolicyDefinition<P>) =>
+  definition as unknown as PolicyDefinition;

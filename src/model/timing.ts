@@ -8,3 +8,13 @@ export const isImmediate = ({ batch, delay }: Feedback): boolean => batch === 1 
 /** The policy makes every choice after its warm-up, and learns each reward before the next. */
 export const isUndisturbed = ({ feedback, options }: { feedback: Feedback; options: PolicyOptions }): boolean =>
   isImmediate(feedback) && !(options.floor || options.burnin || options.stopping || options.restart);
+
+/** The kind of feedback, which decides how rewards travel and so what a round costs. */
+export const timingOf = (feedback: Feedback) =>
+  hasRandomDelay(feedback)
+    ? 'random delay'
+    : feedback.delay
+      ? 'fixed delay'
+      : feedback.batch > 1
+        ? 'batches'
+        : 'immediate';

@@ -1,9 +1,19 @@
-import { definePolicy, floor, indexRule, max, parameter, type Real, real } from '../authoring.ts';
-import { surelyWithinKl } from '../choice/kl.ts';
-import { checkModel, knownSd, modelOf, modelParameters } from '../choice/reward-model.ts';
-import { normalUpperQuantile } from '../kernel/normal-quantile.ts';
-import { betaUpperOdds } from '../kernel/special.ts';
-import * as maths from '../maths/elementary.ts';
+import {
+  betaPosterior,
+  betaUpperQuantile,
+  checkModel,
+  definePolicy,
+  indexRule,
+  maths,
+  max,
+  modelOf,
+  modelParameters,
+  normalPosterior,
+  normalUpperQuantile,
+  parameter,
+  type Real,
+  real,
+} from '../authoring.ts';
 
 export default definePolicy({
   type: 'bayes-ucb',
@@ -15,27 +25,17 @@ export default definePolicy({
     ...modelParameters,
   },
   check: checkModel,
-  warmup: (setting) => (modelOf(setting) === 'bernoulli' ? 0 : 1),
-  cost: (setting) => Math.sqrt(setting.arms) * (modelOf(setting) === 'bernoulli' ? 30 : 1),
+  warmup: (cell) => (modelOf(cell) === 'bernoulli' ? 0 : 1),
+  cost: (cell) => Math.sqrt(cell.arms) * (modelOf(cell) === 'bernoulli' ? 30 : 1),
   trace(setup) {
     const caution = setup.input(({ parameters, horizon }) => maths.pow(Math.max(1, maths.log(horizon)), parameters.c));
     // At t = 0 the arms are alike, so any quantile serves.
     const tail = (t: Real) => real(1).div(max(t.add(1).mul(caution), 2));
-    const z = (t: Real) => normalUpperQuantile(tail(t));
-    if (setup.fixed(modelOf) === 'gaussian') {
-      const sdOf = knownSd(setup);
-      const spread = setup.statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN));
-      return indexRule(setup, { changes: 'rising', index: (arm, t) => arm.mean.add(z(t).mul(spread(arm))) });
+    if (setup.fixed(modelOf) === 'bernoulli') {
+      const { a, b } = betaPosterior(setup);
+      return indexRule(setup, (arm, t) => betaUpperQuantile(a(arm), b(arm), tail(t)));
     }
-    return indexRule(setup, {
-      changes: 'rising',
-      costly: true,
-      index({ n, sum }, t) {
-        const odds = betaUpperOdds(sum.add(1), n.sub(sum).add(1), tail(t));
-        return odds.div(odds.add(1));
-      },
-      // The posterior's tail is P(Binomial(n + 1, q) ≤ sum), which Zubkov and Serov (2013) bound by a normal tail.
-      surelyAbove: ({ n, sum }, t, q) => surelyWithinKl(floor(sum).div(n.add(1)), q, n.add(1), z(t).mul(z(t)).mul(0.5)),
-    });
+    const { mean, sd } = normalPosterior(setup);
+    return indexRule(setup, (arm, t) => mean(arm).add(normalUpperQuantile(tail(t)).mul(sd(arm))));
   },
 });

@@ -1,20 +1,24 @@
-import { definePolicy, exploring, indexRule, parameter } from '../authoring.ts';
-import { estimateOf, initialParameter, warmupUnlessInitial } from '../choice/estimate.ts';
+import { definePolicy, derived, exploring, indexRule, parameter, pow, rangeScale } from '../authoring.ts';
+import { estimateFrom, initialParameter, warmupUnlessInitial } from './estimate.ts';
 
 export default definePolicy({
   type: 'decaying-epsilon-greedy',
-  summary: 'The best mean; with probability min(1, `c` · K / (`d`² (t + 1))) any of the K arms',
+  summary: 'The best mean; with probability min(1, `c` · K / ((`d` / `scale`)² (t + 1))) any of the K arms',
   source: 'Auer, Cesa-Bianchi and Fischer (2002), Finite-time analysis of the multiarmed bandit problem',
   parameters: {
     c: parameter.number({ doc: 'The weight of exploration', default: 0.1, min: 0, max: 1e100 }),
-    d: parameter.number({ doc: 'A lower bound on the smallest gap', default: 0.1, min: 1e-100, max: 1e100 }),
-    ...initialParameter,
+    scale: rangeScale(1e-100),
+    d: derived(
+      { doc: 'A lower bound on the smallest gap; by default `scale` / 10', min: 1e-100, max: 1e100 },
+      ({ parameters }) => parameters.scale / 10,
+    ),
+    initial: initialParameter,
   },
   warmup: warmupUnlessInitial,
   cost: 2,
   trace(setup) {
-    const { c, d, initial } = setup.parameters;
-    const greedy = indexRule(setup, { changes: 'never', index: (arm) => estimateOf(arm, initial) });
-    return exploring(setup, greedy, ({ t }) => c.mul(setup.arms).div(d.mul(d).mul(t.add(1))));
+    const { c, d, scale, initial } = setup.parameters;
+    const weight = c.mul(setup.arms).div(pow(d.div(scale), 2));
+    return exploring(setup, indexRule(setup, estimateFrom(initial)), ({ t }) => weight.div(t.add(1)));
   },
 });

@@ -1,5 +1,5 @@
 import { definePolicy, exploring, indexRule, parameter } from '../authoring.ts';
-import { estimateOf, initialParameter, warmupUnlessInitial } from '../choice/estimate.ts';
+import { estimateFrom, initialParameter, warmupUnlessInitial } from './estimate.ts';
 
 export default definePolicy({
   type: 'epsilon-greedy',
@@ -7,13 +7,12 @@ export default definePolicy({
   source: 'Sutton and Barto (2018), Reinforcement Learning: An Introduction',
   parameters: {
     epsilon: parameter.number({ doc: 'The probability of exploring', default: 0.1, min: 0, max: 1 }),
-    ...initialParameter,
+    initial: initialParameter,
   },
   warmup: warmupUnlessInitial,
   cost: 2,
   trace(setup) {
     const { epsilon, initial } = setup.parameters;
-    const greedy = indexRule(setup, { changes: 'never', index: (arm) => estimateOf(arm, initial) });
-    return exploring(setup, greedy, () => epsilon);
+    return exploring(setup, indexRule(setup, estimateFrom(initial)), () => epsilon);
   },
 });

@@ -1,14 +1,13 @@
 import {
   definePolicy,
+  FOR_GOOD,
   highest,
-  type Int,
+  inStretches,
   laneArray,
   parameter,
-  type Round,
   SettingError,
-  variable,
+  select,
   when,
-  withStreak,
 } from '../authoring.ts';
 
 export default definePolicy({
@@ -33,34 +32,26 @@ export default definePolicy({
     const { arms, parameters, statistics } = setup;
     const trials = parameters.trials.int();
     const committed = laneArray(1, 'int');
-    const exploring = ({ step }: Round) => step.lt(trials.mul(arms));
-    const cycles = parameters.order === 'cycle';
-
-    function choose(round: Round): Int {
-      const cycling = round.step.mod(arms);
-      const arm = variable(committed.get());
-      when(exploring(round), () => arm.set(cycles ? cycling : round.step.div(trials)));
-      when(exploring(round).not(), () => {
-        when(committed.get().lt(0), () => {
-          arm.set(cycling);
-          when(statistics.unseen().eq(0), () => {
-            arm.set(highest(setup, (other) => statistics.of(other).mean));
-            committed.set(0, arm.get());
-          });
-        });
-      });
-      return arm.get();
-    }
-
     return {
       start: () => committed.set(0, -1),
-      choose: withStreak(choose, (_, round) => ({
-        continues: committed
-          .get()
-          .gt(-1)
-          .or(exploring(round).and(cycles ? false : round.step.mod(trials).ne(0))),
-        otherwise: () => choose(round),
-      })),
+      choose: inStretches(({ step }) => {
+        const exploring = step.lt(trials.mul(arms));
+        when(exploring.not(), () =>
+          when(statistics.unseen().eq(0), () =>
+            committed.set(
+              0,
+              highest(setup, (arm) => statistics.of(arm).mean),
+            ),
+          ),
+        );
+        // While it waits for late rewards, the arms go on in turn.
+        const length = select(exploring.and(parameters.order === 'block'), trials, 1);
+        const [turn, done] = [step.div(length), committed.get().ge(0)];
+        return {
+          arm: select(done, committed.get(), turn.mod(arms)),
+          until: select(done, FOR_GOOD, turn.add(1).mul(length)),
+        };
+      }),
       committed: () => committed.get(),
     };
   },

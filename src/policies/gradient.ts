@@ -1,4 +1,15 @@
-import { armWeights, definePolicy, exp, greatest, laneArray, parameter, real, select } from '../authoring.ts';
+import {
+  armWeights,
+  definePolicy,
+  derived,
+  exp,
+  greatest,
+  laneArray,
+  parameter,
+  real,
+  sdScale,
+  select,
+} from '../authoring.ts';
 
 export default definePolicy({
   type: 'gradient',
@@ -6,7 +17,11 @@ export default definePolicy({
     'Each arm with probability p ∝ exp(H). A reward moves every H by `step` · (reward − baseline) · ([played] − p), with p as it is when the reward is learnt',
   source: 'Sutton and Barto (2018), Reinforcement Learning: An Introduction',
   parameters: {
-    step: parameter.number({ doc: 'The step size', default: 0.1, min: 0, max: 1e100 }),
+    scale: sdScale(1e-100),
+    step: derived(
+      { doc: 'The step size; by default 0.1 / `scale`', min: 0, max: 1e100 },
+      ({ parameters }) => 0.1 / parameters.scale,
+    ),
     baseline: parameter.boolean({ doc: 'Compare a reward with the mean of earlier ones, not with 0', default: true }),
   },
   warmup: 0,

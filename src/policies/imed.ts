@@ -1,15 +1,18 @@
 import {
   type Arm,
+  checkModel,
   definePolicy,
   greatest,
   highest,
+  knownSd,
   log,
+  modelOf,
+  modelParameters,
   type PolicySetup,
   type Real,
   real,
   select,
 } from '../authoring.ts';
-import { checkModel, knownSd, modelOf, modelParameters } from '../choice/reward-model.ts';
 
 /** n · kl(m, best) for an arm whose mean is below the best. What depends on `best` alone is computed once. */
 type Evidence = (best: Real) => (arm: Arm) => Real;

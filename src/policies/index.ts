@@ -1,5 +1,4 @@
-import type { PlainPolicy, Policy } from '../model/policy.ts';
-import { allocationPolicies } from './allocation/index.ts';
+import type { PolicyDefinition } from '../authoring.ts';
 import bayesUcb from './bayes-ucb.ts';
 import { changingPolicies } from './changing/index.ts';
 import { contextualPolicies } from './contextual/index.ts';
@@ -22,6 +21,7 @@ import softmax from './softmax.ts';
 import successiveElimination from './successive-elimination.ts';
 import thompson from './thompson.ts';
 import thompsonT from './thompson-t.ts';
+import topTwo from './top-two.ts';
 import tsallisInf from './tsallis-inf.ts';
 import ucb from './ucb.ts';
 import ucbT from './ucb-t.ts';
@@ -30,7 +30,7 @@ import ucb1 from './ucb1.ts';
 import ucb1Tuned from './ucb1-tuned.ts';
 import uniform from './uniform.ts';
 
-export const policies: readonly (Policy | PlainPolicy)[] = [
+export const policies: readonly PolicyDefinition[] = [
   etc,
   successiveElimination,
   sequentialHalving,
@@ -57,7 +57,7 @@ export const policies: readonly (Policy | PlainPolicy)[] = [
   phe,
   uniform,
   oracle,
-  ...allocationPolicies,
+  topTwo,
   ...changingPolicies,
   ...contextualPolicies,
   formula,

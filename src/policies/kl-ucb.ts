@@ -1,33 +1,31 @@
 import {
+  checkModel,
   definePolicy,
-  type IndexRule,
   indexRule,
+  klUpperBound,
+  knownSd,
   log,
   max,
+  modelOf,
+  modelParameters,
+  type Policy,
   type PolicySetup,
   parameter,
   type Real,
   sqrt,
 } from '../authoring.ts';
-import { bernoulliKlRule } from '../choice/kl-rule.ts';
-import { checkModel, knownSd, modelOf, modelParameters } from '../choice/reward-model.ts';
 
 export const klParameters = {
   c: parameter.number({ doc: 'The weight of ln ln t', default: 0, min: 0, max: 1e100 }),
   ...modelParameters,
 };
 
-export function klRule(setup: PolicySetup<typeof klParameters>): IndexRule {
+export function klUcb(setup: PolicySetup<typeof klParameters>): Policy {
   const level = (t: Real) => log(t).add(setup.parameters.c.mul(log(max(log(t), 1))));
-  if (setup.fixed(modelOf) === 'gaussian') {
-    const sdOf = knownSd(setup);
-    const spread = setup.statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN));
-    return {
-      changes: 'rising',
-      index: (arm, t) => arm.mean.add(sqrt(level(t).mul(2)).mul(spread(arm))),
-    };
-  }
-  return bernoulliKlRule(setup.statistics, level);
+  if (setup.fixed(modelOf) === 'bernoulli')
+    return indexRule(setup, ({ mean, n }, t) => klUpperBound(mean, level(t).div(n)));
+  const sd = knownSd(setup);
+  return indexRule(setup, ({ number, mean, n }, t) => mean.add(sd(number).mul(sqrt(level(t).mul(2).div(n)))));
 }
 
 export default definePolicy({
@@ -37,5 +35,5 @@ export default definePolicy({
   parameters: klParameters,
   check: checkModel,
   cost: ({ arms }) => 5 * Math.sqrt(arms),
-  trace: (setup) => indexRule(setup, klRule(setup)),
+  trace: klUcb,
 });

@@ -1,14 +1,9 @@
-import { definePolicy, indexRule, log, max, sqrt } from '../authoring.ts';
-import * as maths from '../maths/elementary.ts';
+import { definePolicy, rangeScale } from '../authoring.ts';
 
 export default definePolicy({
   type: 'moss',
-  summary: 'The highest m + √(max(0, ln(T / (K n))) / n)',
+  summary: 'The highest m + `scale` · √(max(0, ln(T / (K n))) / n)',
   source: 'Audibert and Bubeck (2009), Minimax policies for adversarial and stochastic bandits',
-  cost: ({ arms }) => maths.log2(arms),
-  trace(setup) {
-    const { arms, horizon, statistics } = setup;
-    const bonus = statistics.ofCount((n) => sqrt(max(log(horizon.div(n.mul(arms))), 0).div(n)));
-    return indexRule(setup, { changes: 'never', index: (arm) => arm.mean.add(bonus(arm)) });
-  },
+  parameters: { scale: rangeScale() },
+  index: 'mean + scale * sqrt(max(0, log(T / (K * n))) / n)',
 });

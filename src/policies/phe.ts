@@ -1,6 +1,13 @@
-import { ceil, definePolicy, indexRule, parameter, type Real } from '../authoring.ts';
-import { checkUnitRewards } from '../choice/reward-model.ts';
-import { COUNTED_WORDS, headsDraw, tossMask } from '../kernel/samplers.ts';
+import {
+  ceil,
+  checkBoundedRewards,
+  definePolicy,
+  headsDraw,
+  indexRule,
+  parameter,
+  rangeScale,
+  toUnit,
+} from '../authoring.ts';
 
 export default definePolicy({
   type: 'phe',
@@ -15,21 +22,16 @@ export default definePolicy({
       min: 0,
       max: 1000,
     }),
+    scale: rangeScale(1e-100),
   },
-  check: ({ rewards }) => checkUnitRewards(rewards, 'policy.type', 'use thompson with model: gaussian, or thompson-t'),
+  check: (cell) => checkBoundedRewards(cell, 'use thompson with model: gaussian, or thompson-t'),
   cost: ({ arms }) => 6 * arms,
   trace(setup) {
-    const { statistics, random } = setup;
-    // In floating point 1.1 × 50 is a little above 55.
-    const tossesFor = (n: Real) => ceil(setup.parameters.a.mul(1 - 1e-15).mul(n));
-    const masks = COUNTED_WORDS.map((word) => statistics.ofCount((n) => tossMask(tossesFor(n), word)));
-    return indexRule(setup, {
-      random: true,
-      index(arm) {
-        const tosses = tossesFor(arm.n);
-        const heads = headsDraw(random, tosses, (word) => masks[word](arm));
-        return arm.sum.add(heads).div(arm.n.add(tosses));
-      },
+    const unit = toUnit(setup);
+    return indexRule(setup, ({ n, sum }) => {
+      // In floating point 1.1 × 50 is a little above 55.
+      const tosses = ceil(setup.parameters.a.mul(1 - 1e-15).mul(n));
+      return unit(sum, n).add(headsDraw(setup.random, tosses)).div(n.add(tosses));
     });
   },
 });

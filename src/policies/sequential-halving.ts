@@ -2,18 +2,15 @@ import {
   ceil,
   definePolicy,
   laneArray,
+  maths,
   min,
   parameter,
   rarely,
-  real,
-  repeatUntil,
   SettingError,
+  survivors,
   variable,
   when,
 } from '../authoring.ts';
-import { ABSENT, MaxTree } from '../choice/max-tree.ts';
-import { survivors } from '../choice/survivors.ts';
-import * as maths from '../maths/elementary.ts';
 
 export default definePolicy({
   type: 'sequential-halving',
@@ -32,31 +29,20 @@ export default definePolicy({
   },
   warmup: 0,
   cost: 10,
-  trace({ arms, input, random }) {
+  trace(setup) {
+    const { arms, input } = setup;
     const phaseBudget = input(
       ({ parameters, horizon }) => (parameters.budget ?? horizon / 2) / Math.ceil(maths.log2(arms)),
     );
-    const [remaining, ranking] = [survivors(arms), new MaxTree(arms)];
+    const remaining = survivors(setup);
     const [sums, counts] = [laneArray(arms), laneArray(arms)];
     const [plays, earlierRounds, latestRound] = [laneArray(1), laneArray(1, 'int'), laneArray(1, 'int')];
 
-    /** The better half are those taken off the top of the ranking. */
     function halve(): void {
-      ranking.start();
-      ranking.build(() => real(ABSENT));
+      remaining.keepBest(ceil(remaining.count().real().mul(0.5)), (arm) => sums.get(arm).div(counts.get(arm)));
       remaining.visit((arm) => {
-        ranking.set(arm, sums.get(arm).div(counts.get(arm)));
-        sums.set(arm, 0);
-        counts.set(arm, 0);
+        for (const totals of [sums, counts]) totals.set(arm, 0);
       });
-      const places = variable(ceil(remaining.count().real().mul(0.5)));
-      repeatUntil(() => {
-        const { key, count } = ranking.top();
-        ranking.set(ranking.tied(key, random.below(count).real()), real(ABSENT));
-        places.add(-1);
-        return places.get().le(0);
-      });
-      remaining.keep((arm) => ranking.keys.get(arm).eq(ABSENT));
       plays.set(0, 0);
       earlierRounds.set(0, latestRound.get());
     }

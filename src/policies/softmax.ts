@@ -2,17 +2,17 @@ import {
   type Arm,
   armWeights,
   definePolicy,
-  each,
+  derived,
   exp,
+  greatest,
   laneArray,
-  max,
-  parameter,
+  maths,
   rarely,
   real,
+  sdScale,
   select,
 } from '../authoring.ts';
-import { initialParameter, warmupUnlessInitial } from '../choice/estimate.ts';
-import * as maths from '../maths/elementary.ts';
+import { initialParameter, warmupUnlessInitial } from './estimate.ts';
 
 /** The weights' total stays within this factor of 1. */
 const HEADROOM = 1e200;
@@ -22,8 +22,12 @@ export default definePolicy({
   summary: 'Each arm with probability proportional to exp(m / `temperature`)',
   source: 'Luce (1959), Individual Choice Behavior; Cesa-Bianchi and others (2017), Boltzmann exploration done right',
   parameters: {
-    temperature: parameter.number({ doc: 'On the scale of the rewards; lower is greedier', default: 0.1, above: 0 }),
-    ...initialParameter,
+    scale: sdScale(1e-100),
+    temperature: derived(
+      { doc: 'Lower is greedier; by default `scale` / 10', above: 0 },
+      ({ parameters }) => parameters.scale / 10,
+    ),
+    initial: initialParameter,
   },
   warmup: warmupUnlessInitial,
   cost: ({ arms }) => 5 + maths.log2(arms),
@@ -33,26 +37,25 @@ export default definePolicy({
     const estimate = ({ n, mean }: Arm) => select(n.gt(0), mean, initial ?? Number.NEGATIVE_INFINITY);
     const weight = (arm: Arm) => exp(estimate(arm).sub(anchor.get()).div(temperature));
 
-    statistics.onChange((arm) => {
-      weights.set(arm.number, weight(arm));
-      rarely(
-        weights
-          .total()
-          .gt(HEADROOM)
-          .or(weights.total().lt(1 / HEADROOM)),
-        () => {
-          anchor.set(0, Number.NEGATIVE_INFINITY);
-          each(arms, (other) => anchor.set(0, max(anchor.get(), estimate(statistics.of(other)))));
-          weights.setAll((other) => weight(statistics.of(other)));
-        },
+    function moveAnchor(): void {
+      anchor.set(
+        0,
+        greatest(arms, (arm) => estimate(statistics.of(arm))),
       );
-    });
+      weights.setAll((arm) => weight(statistics.of(arm)));
+    }
+
     return {
       start() {
         anchor.set(0, initial ?? 0);
         weights.setAll(() => real(initial ? 1 : 0));
       },
       choose: () => weights.draw(random.uniform()),
+      learn(_, { arm }) {
+        weights.set(arm.number, weight(arm));
+        const total = weights.total();
+        rarely(total.gt(HEADROOM).or(total.lt(1 / HEADROOM)), moveAnchor);
+      },
     };
   },
 });

@@ -1,5 +1,4 @@
-import { definePolicy, log, max, parameter, rarely, sqrt, variable } from '../authoring.ts';
-import { survivors } from '../choice/survivors.ts';
+import { definePolicy, log, max, parameter, rangeScale, rarely, sqrt, survivors, variable } from '../authoring.ts';
 
 export default definePolicy({
   type: 'successive-elimination',
@@ -14,26 +13,18 @@ export default definePolicy({
       above: 0,
       below: 1,
     }),
-    scale: parameter.number({
-      doc: 'The range of the rewards, or twice their standard deviation',
-      default: 1,
-      min: 0,
-      max: 1e100,
-    }),
+    scale: rangeScale(),
   },
   warmup: 0,
   cost: 15,
-  trace({ arms, parameters: { delta, scale }, statistics }) {
-    const remaining = survivors(arms);
-    const radius = statistics.ofCount((n) =>
-      scale.mul(
-        sqrt(
-          log(n.mul(n).mul(4 * arms))
-            .sub(log(delta))
-            .div(n),
-        ),
-      ),
-    );
+  trace(setup) {
+    const { arms, statistics } = setup;
+    const { delta, scale } = setup.parameters;
+    const remaining = survivors(setup);
+    const radius = statistics.ofCount((n) => {
+      const level = log(n.mul(n).mul(4 * arms)).sub(log(delta));
+      return scale.mul(sqrt(level.div(n)));
+    });
     // An arm with no learnt reward has NaN for its bounds, so it neither drops another nor is dropped.
     const [lower, upper] = [-1, 1].map((side) => statistics.cached((arm) => arm.mean.add(radius(arm).mul(side))));
     return {

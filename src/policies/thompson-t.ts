@@ -1,6 +1,4 @@
-import { definePolicy, indexRule, parameter, type Real, select, sqrt } from '../authoring.ts';
-import { raisedShape } from '../kernel/gamma.ts';
-import { chiSquareDraw } from '../kernel/samplers.ts';
+import { chiSquareDraw, definePolicy, indexRule, parameter, select, sqrt } from '../authoring.ts';
 
 /** The fewest rewards that make the posterior proper. */
 const fewestRewards = ({ parameters: { alpha } }: { parameters: { alpha: number } }): number =>
@@ -22,17 +20,12 @@ export default definePolicy({
   warmup: fewestRewards,
   cost: ({ arms }) => 5 * arms,
   trace(setup) {
-    const { statistics, random } = setup;
+    const { parameters, random } = setup;
     const fewest = setup.input(fewestRewards);
-    const freedom = (n: Real) => select(n.lt(fewest), 2, n.add(setup.parameters.alpha.mul(2)).sub(1));
-    const [d, c] = (['d', 'c'] as const).map((key) => statistics.ofCount((n) => raisedShape(freedom(n).mul(0.5))[key]));
-    const centre = statistics.cached(({ n, mean }) => select(n.lt(fewest), Number.POSITIVE_INFINITY, mean));
-    return indexRule(setup, {
-      random: true,
-      index(arm) {
-        const chiSquare = chiSquareDraw(random, freedom(arm.n), { d: d(arm), c: c(arm) });
-        return centre(arm).add(sqrt(arm.variance.div(chiSquare)).mul(random.normal()));
-      },
+    return indexRule(setup, ({ n, mean, variance }) => {
+      const freedom = select(n.lt(fewest), 2, n.add(parameters.alpha.mul(2)).sub(1));
+      const noise = sqrt(variance.div(chiSquareDraw(random, freedom))).mul(random.normal());
+      return select(n.lt(fewest), Infinity, mean).add(noise);
     });
   },
 });

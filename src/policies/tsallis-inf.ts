@@ -1,6 +1,7 @@
 import {
   abs,
   armWeights,
+  checkBoundedRewards,
   definePolicy,
   each,
   type Int,
@@ -8,12 +9,13 @@ import {
   max,
   min,
   parameter,
+  rangeScale,
   real,
   repeatUntil,
   sqrt,
+  toUnit,
   variable,
 } from '../authoring.ts';
-import { checkUnitRewards } from '../choice/reward-model.ts';
 
 export default definePolicy({
   type: 'tsallis-inf',
@@ -22,11 +24,14 @@ export default definePolicy({
   source: 'Zimmert and Seldin (2021), Tsallis-INF: an optimal algorithm for stochastic and adversarial bandits',
   parameters: {
     rate: parameter.number({ doc: 'The first learning rate', default: 2, min: 1e-50, max: 1e50 }),
+    scale: rangeScale(1e-100),
   },
-  check: ({ rewards }) => checkUnitRewards(rewards, 'policy.type', 'use gradient or softmax, which take any rewards'),
+  check: (cell) => checkBoundedRewards(cell, 'use gradient or softmax, which take any rewards'),
   warmup: 0,
   cost: ({ arms }) => 10 + 3 * arms,
-  trace({ arms, parameters, random }) {
+  trace(setup) {
+    const { arms, parameters, random } = setup;
+    const unit = toUnit(setup);
     // `offset` is η (least L − x) / 2, which lies between 1 and √K and moves little from one round to the next.
     const [losses, weights, offset] = [laneArray(arms), armWeights(arms), laneArray(1)];
     return {
@@ -37,7 +42,7 @@ export default definePolicy({
       choose: () => weights.draw(random.uniform()),
       chance: (arm) => weights.get(arm).div(weights.total()),
       learn({ arm, reward, chance }, { t }) {
-        losses.add(arm, real(1).sub(reward).div(max(chance, 1e-100)));
+        losses.add(arm, real(1).sub(unit(reward)).div(max(chance, 1e-100)));
         const least = variable(Number.POSITIVE_INFINITY);
         each(arms, (other) => least.set(min(least.get(), losses.get(other))));
         const halfRate = parameters.rate.div(sqrt(t.add(1)).mul(2));

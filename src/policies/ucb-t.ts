@@ -1,6 +1,14 @@
-import { definePolicy, indexRule, max, parameter, select, sqrt } from '../authoring.ts';
-import { loadStudentQuantile, studentUpperQuantile } from '../choice/student-quantile.ts';
-import * as maths from '../maths/elementary.ts';
+import {
+  definePolicy,
+  indexRule,
+  loadStudentQuantile,
+  maths,
+  max,
+  parameter,
+  select,
+  sqrt,
+  studentUpperQuantile,
+} from '../authoring.ts';
 
 export default definePolicy({
   type: 'ucb-t',
@@ -14,14 +22,13 @@ export default definePolicy({
   cost: ({ arms }) => 2 + maths.log2(arms),
   trace(setup) {
     const quantile = studentUpperQuantile(setup, ({ parameters }) => (1 - parameters.level) / 2);
-    const factor = setup.statistics.ofCount((n) => {
+    return indexRule(setup, ({ n, mean, squares }) => {
       const freedom = max(n.sub(1), 1);
-      return quantile(freedom).div(sqrt(n.mul(freedom)));
-    });
-    return indexRule(setup, {
-      changes: 'never',
+      const radius = quantile(freedom)
+        .div(sqrt(n.mul(freedom)))
+        .mul(sqrt(squares));
       // One reward gives no variance, so its interval has no end.
-      index: (arm) => select(arm.n.lt(2), Number.POSITIVE_INFINITY, arm.mean.add(factor(arm).mul(sqrt(arm.squares)))),
+      return select(n.lt(2), Infinity, mean.add(radius));
     });
   },
 });

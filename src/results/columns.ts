@@ -1,6 +1,6 @@
 import { Bool, type Data, type DataType, Dictionary, Float64, Int32, makeData, Utf8, Vector } from 'apache-arrow';
-import type { Columns, ColumnTypes } from '../engine/types.ts';
 import type { Axis, Scalar } from '../model/study.ts';
+import type { Columns, ColumnTypes } from '../model/tally.ts';
 import { MAX_INT32 } from './format.ts';
 
 export const BATCH_ROWS = 65_536;

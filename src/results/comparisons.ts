@@ -1,8 +1,8 @@
 import { dataError } from '../data/uncertainty.ts';
-import type { Columns, Score } from '../engine/types.ts';
 import * as maths from '../maths/elementary.ts';
 import { tQuantile } from '../maths/student.ts';
 import type { Cell } from '../model/cell.ts';
+import type { Columns, Score } from '../model/tally.ts';
 
 const ALPHA = 0.05;
 /** Cells that play alike may sum their regret in different orders. A relative difference this small is rounding. */

@@ -1,5 +1,6 @@
-import type { ColumnTypes, Plan } from '../engine/types.ts';
+import type { Plan } from '../engine/types.ts';
 import type { Axis, Study } from '../model/study.ts';
+import type { ColumnTypes } from '../model/tally.ts';
 import { MAX_INT32, type RunTableName, type TableTypes } from './format.ts';
 
 /** The columns of a study's tables, after those that name the cell. Tables that it does not keep are absent. */

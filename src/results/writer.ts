@@ -8,9 +8,9 @@ import {
   Schema,
   Struct,
 } from 'apache-arrow';
-import type { Columns } from '../engine/types.ts';
 import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
+import type { Columns } from '../model/tally.ts';
 import { BATCH_ROWS, type ColumnBuffer, cellColumn, valueColumn } from './columns.ts';
 import { encodeMetadata, FORMAT, type TableTypes } from './format.ts';
 import { renameClashes } from './layout.ts';

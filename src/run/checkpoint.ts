@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Tally } from '../engine/types.ts';
+import type { Tally } from '../model/tally.ts';
 import { breathe } from './breathe.ts';
 import type { Job, Jobs } from './job.ts';
 import { Journal } from './journal.ts';

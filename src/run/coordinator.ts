@@ -1,8 +1,8 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { performance } from 'node:perf_hooks';
-import type { Tally } from '../engine/types.ts';
 import { RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
+import type { Tally } from '../model/tally.ts';
 import { breathe } from './breathe.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Job, Jobs } from './job.ts';

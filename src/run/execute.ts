@@ -10,7 +10,7 @@ import type { Manifest } from './manifest.ts';
 import { restrictToShard, type Shard } from './shards.ts';
 import type { Executor } from './task.ts';
 
-export interface Watchers {
+export interface RunControls {
   /** Stops the run; it then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Called about ten times a second. */
@@ -19,7 +19,7 @@ export interface Watchers {
   onMessage?(text: string): void;
 }
 
-export interface Run extends Watchers {
+export interface Run extends RunControls {
   study: Study;
   executor: Executor;
   /** When the work began, on the clock of `performance.now`. */

@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { planCell } from '../engine/index.ts';
-import type { Plan, Score } from '../engine/types.ts';
+import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Precision, Study } from '../model/study.ts';
+import type { Score } from '../model/tally.ts';
+import { timingOf } from '../model/timing.ts';
 import { Z_95 } from '../results/format.ts';
 import { breathe } from './breathe.ts';
 import type { Shelves } from './journal.ts';
@@ -26,7 +28,7 @@ export class Job {
   readonly key: string;
   readonly cell: Cell;
   readonly plan: Plan;
-  /** Shared by the cells of one policy in one kind of environment, whose guessed costs are out by about as much. */
+  /** Shared by the cells of one policy in one kind of environment and feedback, whose guessed costs are out by about as much. */
   readonly kind: string;
   /** The most replicates it can take. */
   readonly total: number;
@@ -47,7 +49,7 @@ export class Job {
     this.key = key;
     this.cell = cell;
     this.plan = plan;
-    this.kind = `${cell.policy.type ?? cell.policy.module?.hash} ${cell.environment.type ?? cell.environment.module?.hash}`;
+    this.kind = `${cell.policy.type ?? cell.policy.module?.hash} ${cell.environment.type ?? cell.environment.module?.hash} ${timingOf(cell.feedback)}`;
     this.precision = typeof replicates === 'number' ? undefined : replicates;
     this.total = typeof replicates === 'number' ? replicates : replicates.max;
     this.target = this.precision ? Math.min(this.total, FIRST_CHECK) : this.total;

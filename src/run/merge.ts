@@ -7,7 +7,7 @@ import type { RunInfo } from '../results/format.ts';
 import { loadStudy, type Spec } from '../study/index.ts';
 import { breathe } from './breathe.ts';
 import { type Checkpoint, JOURNALS } from './checkpoint.ts';
-import { execute, inFolder, type Watchers } from './execute.ts';
+import { execute, inFolder, type RunControls } from './execute.ts';
 import { planJobs } from './job.ts';
 import { Journal } from './journal.ts';
 import { listed } from './listed.ts';
@@ -16,7 +16,7 @@ import { shardsLacking } from './shards.ts';
 import type { Executor } from './task.ts';
 import { ENGINE } from './version.ts';
 
-export interface MergeOptions extends Watchers {
+export interface MergeOptions extends RunControls {
   out: string;
   overwrite?: boolean;
   /** The folder that the spec's data files and modules are relative to, if it is no longer where the shards ran. */

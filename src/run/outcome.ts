@@ -1,5 +1,6 @@
-import type { CellTables, Plan, Score, Tally } from '../engine/types.ts';
+import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
+import type { CellTables, Score, Tally } from '../model/tally.ts';
 import type { Shelves } from './journal.ts';
 import { encodePage, type Places, type Subject, takePage } from './pages.ts';
 

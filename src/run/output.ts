@@ -1,5 +1,5 @@
-import type { Columns } from '../engine/types.ts';
 import type { Study } from '../model/study.ts';
+import type { Columns } from '../model/tally.ts';
 import { compare, type Standing, standingOf } from '../results/comparisons.ts';
 import type { RunTableName } from '../results/format.ts';
 import { layOut } from '../results/layout.ts';

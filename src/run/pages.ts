@@ -1,7 +1,8 @@
 /** Long curves and traces are kept on a shelf as pages, and only a page or two is ever in memory. */
 import { PAGE_ROWS } from '../engine/rounds.ts';
 import { mergeTallies } from '../engine/tally.ts';
-import type { RowTables, Tally } from '../engine/types.ts';
+import type { RowTables } from '../engine/types.ts';
+import type { Tally } from '../model/tally.ts';
 import type { Shelf } from './journal.ts';
 import { decodeValue, encodeRecord, type Head } from './records.ts';
 import type { Span } from './spans.ts';

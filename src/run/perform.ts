@@ -1,8 +1,9 @@
 import { runBlock } from '../engine/block.ts';
 import { planAfresh } from '../engine/plan.ts';
 import { mergeTallies } from '../engine/tally.ts';
-import type { RowTables, Tally } from '../engine/types.ts';
+import type { RowTables } from '../engine/types.ts';
 import { describeThrown, InputError } from '../messages/errors.ts';
+import type { Tally } from '../model/tally.ts';
 import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
 import { encodePage, mergePages, type Places, pageOut, type Subject, takePage } from './pages.ts';
 import type { Reply, Request } from './pool.ts';

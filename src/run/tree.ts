@@ -4,7 +4,7 @@
  * two siblings may merge them, and the root comes out the same.
  */
 import { mergeTallies } from '../engine/index.ts';
-import type { Tally } from '../engine/types.ts';
+import type { Tally } from '../model/tally.ts';
 import type { Places } from './pages.ts';
 import { endOf, type Span } from './spans.ts';
 

@@ -1,3 +1,4 @@
+import type { FileRef } from '../model/parameters.ts';
 import type { Axis, Scalar, StudyCell } from '../model/study.ts';
 import type { Path } from './place.ts';
 import type { Reader } from './reader.ts';
@@ -32,6 +33,14 @@ export class Axes {
     });
   }
 
+  /** Adds the policy's parameters whose defaults are known only once the cell is open. */
+  addDerived(coordinates: (Scalar | null)[], parameters: Readonly<Record<string, unknown>>): void {
+    for (const [index, { key }] of this.axes.entries()) {
+      const value = key[0] === 'policy' && key.length === 2 ? parameters[key[1]] : undefined;
+      if (typeof value === 'number') coordinates[index] ??= value;
+    }
+  }
+
   /** Such as `gap = 0.1, trials = 5`. */
   describe(coordinates: (Scalar | null)[]): string {
     return coordinates
@@ -54,11 +63,18 @@ export class Axes {
   }
 
   private text(value: object): string {
-    const text =
-      this.texts.get(value) ?? ('hash' in value && 'path' in value ? String(value.path) : JSON.stringify(value));
+    const text = this.texts.get(value) ?? pathsOf(value) ?? JSON.stringify(value);
     this.texts.set(value, text);
     return text;
   }
+}
+
+/** The names in a value that is a file or several. */
+function pathsOf(value: object): string | undefined {
+  const files = [value].flat(2) as Partial<FileRef>[];
+  return files.length > 0 && files.every((file) => file?.hash && file.path)
+    ? files.map(({ path }) => path).join(', ')
+    : undefined;
 }
 
 /** The shortest ending of each key that no other key shares, such as `sd` or `environment_sd`. A var keeps its name. */

@@ -141,7 +141,12 @@ function readEntry(
   return {
     name: String(givenLabel.spec || (type ?? parse(module?.path ?? '').name)),
     // Labels are stored, so they name files as the resolved spec does: never by an absolute path.
-    written: { ...written, ...(module && { module: module.path }), ...('file' in spec && { file: spec.file }) },
+    written: {
+      ...written,
+      ...(module && { module: module.path }),
+      ...('file' in spec && { file: spec.file }),
+      ...('files' in spec && { files: spec.files }),
+    },
     grid: { ...mapped(grid, toVariant), spec },
     pathOf(key: Path): Path {
       if (inherits(key[0])) return key;

@@ -138,7 +138,7 @@ export async function expand(
 async function checkCells(cells: StudyCell[], parts: Parts, axes: Axes, resources: Resources, signal?: AbortSignal) {
   for (const [index, { cell, policy, environment, coordinates }] of cells.entries()) {
     try {
-      await planCell(cell, resources);
+      axes.addDerived(coordinates, (await planCell(cell, resources)).parameters);
     } catch (error) {
       const entries = {
         environment: parts.environments.find(({ label }) => label === environment),

@@ -1,11 +1,11 @@
-import { type Table, tableFromIPC } from 'apache-arrow';
+import type { Table } from 'apache-arrow';
 import { writableFolder } from '../export/folder.ts';
 import { version } from '../host/version.ts';
 import { InputError } from '../messages/errors.ts';
 import type { Study } from '../model/study.ts';
 import { replaceFile } from '../results/files.ts';
 import { identityOf, type TableTypes } from '../results/format.ts';
-import { openTable, tablePath } from '../results/read.ts';
+import { openTable, tableFrom, tablePath } from '../results/read.ts';
 import { encodeCellTable } from '../results/writer.ts';
 import { localExecutor } from '../run/pool.ts';
 import { measureCell, summarise } from './measure.ts';
@@ -72,5 +72,5 @@ export async function benchmarkStudy(study: Study, options: ThroughputOptions): 
   const columns = Object.fromEntries(names.map((name) => [name, Float64Array.from(rows, (row) => row[name])]));
   const bytes = encodeCellTable(study, COLUMNS, columns);
   if (out !== undefined) await replaceFile(tablePath(out, 'throughput'), bytes);
-  return tableFromIPC(bytes);
+  return tableFrom(bytes);
 }

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { indexTrend, parseIndex } from '../../src/choice/formula-index.ts';
+import { ARM, T as ROUNDS } from '../../src/choice/index/expression.ts';
+import { formulaIndex } from '../../src/choice/index/formula.ts';
+import { trendOf } from '../../src/choice/index/trend.ts';
 import { evaluator } from '../../src/formula/evaluate.ts';
+import { real } from '../../src/kernel/index.ts';
+import { symbolically } from '../../src/kernel/symbolic.ts';
+import { traceProgram } from '../../src/kernel/trace.ts';
 import { THOROUGH } from '../kernel/support.ts';
 import { addReward, emptyView, range, type View } from '../reference/simulate.ts';
 import { runCell } from '../support/cells.ts';
@@ -48,17 +53,32 @@ function plainIndex(formula: string) {
   };
 }
 
-it('an index that is proved to rise never falls, and one proved flat never moves', () => {
+function provedTrend(formula: string, arms: number, horizon: number) {
+  let trend: ReturnType<typeof trendOf>;
+  traceProgram(() => {
+    const index = formulaIndex({ arms, horizon: real(horizon) }, formula, { c: real(c) });
+    trend = trendOf(symbolically(() => index(ARM, ROUNDS)).node, 1);
+  }, false);
+  return trend;
+}
+
+it('an index moves only as it is proved to, within its bounds, and is NaN only if it may be', () => {
   let proofs = 0;
   const counts = fc.tuple(fc.nat(5), fc.integer({ min: 1, max: 5 }), fc.boolean());
   const property = fc.property(formulas, counts, (formula, [few, some, swap]) => {
-    const { course } = indexTrend(parseIndex(formula, ['c']), { c, K: 3, T: 50 }, false);
-    if (course === 'unknown') return;
+    const { direction, low, high, nan } = provedTrend(formula, 3, 50);
     const [view, index] = [emptyView(3, 50), plainIndex(formula)];
     for (const i of range(few + some)) addReward(view, 0, Number(i < few !== swap));
-    const values = [1, 2, 3, 10, 1e3, 1e9].map((t) => index(0, { ...view, t })).filter((x) => !Number.isNaN(x));
-    if (course === 'rising') proofs++;
-    expect(values.every((x, i) => i === 0 || (course === 'rising' ? x >= values[i - 1] : x === values[0]))).toBe(true);
+    const all = [1, 2, 3, 10, 1e3, 1e9].map((t) => index(0, { ...view, t }));
+    const values = all.filter((x) => !Number.isNaN(x));
+    if (!nan) expect(values).toEqual(all);
+    const slack = (x: number) => 1e-12 * Math.min(1e300, Math.abs(x));
+    expect(values.filter((x) => x < low - slack(x) || x > high + slack(x))).toEqual([]);
+    if (Number.isNaN(direction)) return;
+    if (direction === 1) proofs++;
+    const follows = (x: number, before: number) =>
+      direction === 0 ? x === before : direction * x >= direction * before;
+    expect(values.every((x, i) => i === 0 || follows(x, values[i - 1]))).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 5000 * EFFORT });
   expect(proofs).toBeGreaterThan(200);
@@ -108,8 +128,7 @@ it('computing a formula in stages leaves its value as it is', async () => {
 });
 
 it('a random formula chooses among many arms as its plain values do', async () => {
-  const rising = (formula: string) =>
-    indexTrend(parseIndex(formula, ['c']), { c, K: 26, T: 200 }, false).course === 'rising';
+  const rising = (formula: string) => provedTrend(formula, 26, 200).direction === 1;
   const tame = staged.filter((formula) => rising(formula) && isTame(formula, 26, 200));
   const property = fc.asyncProperty(tame, (formula) =>
     expectPlainChoices(studyOf(formula, 26, 200), byIndex(plainIndex(formula), { rounding: 1e-12 }), { ties: false }),

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { klUpperBound } from '../../src/choice/kl.ts';
+import { klUpperBound } from '../../src/kernel/kl.ts';
 import { compileFunction } from '../kernel/support.ts';
 import { bisect } from '../reference/policies/functions.ts';
 import { range } from '../reference/simulate.ts';

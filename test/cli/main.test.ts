@@ -16,7 +16,7 @@ test.each([
   [['exatc'], 'Did you mean exact?'],
   [['list', '--wat'], 'Unknown argument: wat (see manyarms list --help)'],
   [['list', 'thomson'], 'did you mean "thompson"?'],
-  [['list', 'ucb', 'redis://:secret@host'], 'redis://***@host'],
+  [['list', 'ucb1', 'redis://:secret@host'], 'redis://***@host'],
   [['run', '--no-seed'], 'Unknown arguments: no-seed'],
   [['exact', '--no-means'], 'Unknown arguments: no-means'],
   [['run', '--seed.x', '3'], 'Unknown argument: seed.x'],
@@ -70,9 +70,9 @@ test('a run whose output nobody reads still writes its report, and succeeds', as
 test('lists every policy and environment', async () => {
   const { stdout } = await cli(['list']);
   for (const { type, summary } of [...policies, ...environments]) expect(stdout).toContain(`\n${type}: ${summary}\n`);
-  const listed = JSON.parse((await cli(['list', 'ucb', '--json'])).stdout);
+  const listed = JSON.parse((await cli(['list', 'ucb1', '--json'])).stdout);
   expect(listed).toMatchObject({
-    policies: [{ type: 'ucb', parameters: [{ key: 'width', default: 2 }] }],
+    policies: [{ type: 'ucb1', parameters: [{ key: 'alpha', default: 2 }, { key: 'scale' }] }],
     environments: [],
   });
 });

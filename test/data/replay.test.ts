@@ -140,3 +140,23 @@ describe('refuses', () => {
     ['the reward as a feature', () => replay(visitors(100, 0.5), { features: ['Click'] }), 'not known before'],
   ])('%s', (_, environment, message) => expect(run(environment(), { type: 'uniform' })).rejects.toThrow(message));
 });
+
+describe('an index that is NaN without a reward', () => {
+  const policy = { type: 'index', formula: 'mean + sqrt(log(t) / n)' };
+
+  test('gives the same first replicates when their number is no multiple of four', async () => {
+    const [environment, keep] = [replay(visitors(600, 0.5)), { replicates: true }];
+    const [five, eight] = [
+      await run(environment, policy, { replicates: 5, keep }),
+      await run(environment, policy, { replicates: 8, keep }),
+    ];
+    expect(five.replicates.reward).toEqual(eight.replicates.reward.slice(0, 5));
+  });
+
+  test('is not asked for once the log has ended within the warm-up', async () => {
+    // Arms are rare enough that some replicates run out before each has been played.
+    const log = logOf('arm,click', 1600, (row) => [row % 50, row % 3 ? 0 : 1]);
+    const { summary } = await run(replay(log), policy, { replicates: 64 });
+    expect(summary.accepted_rounds_mean).toBeCloseTo(1600 / 50, -1);
+  });
+});

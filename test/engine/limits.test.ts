@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../src/messages/errors.ts';
+import { loadStudy } from '../../src/study/index.ts';
 import { range } from '../reference/simulate.ts';
 import { runCell } from '../support/cells.ts';
 
@@ -70,4 +71,24 @@ it.each([
   const error = await runCell({ ...STUDY, ...change }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
+});
+
+it.each([
+  // 2^25 places of 32 bytes.
+  [{ delay: [0, { draw: 'geometric', mean: 1e6 }] }, /^feedback\.delay.*needs 1074 MB, and the limit is 268 MB/],
+  [{ batch: [1, 2e7], delay: 1 }, /^feedback\.batch.*needs \d+ MB/],
+])('feedback %j is refused at its key before any cell runs', (feedback, message) =>
+  expect(loadStudy({ ...STUDY, horizon: 2e7, feedback, policies: ['exp3'] })).rejects.toThrow(message),
+);
+
+it('the longest formula is compiled and is right', async () => {
+  const terms = Math.floor(2000 / 4);
+  const policies = [{ type: 'index', formula: Array(terms).fill('t/n').join('+') }];
+  const { traces } = await runCell({
+    ...STUDY,
+    environment: { type: 'gaussian', means: [0] },
+    keep: { traces: 1 },
+    policies,
+  });
+  expect(traces.index.at(-1)).toBeCloseTo(terms, 9);
 });

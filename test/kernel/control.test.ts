@@ -15,7 +15,8 @@ import {
   tileWide,
   when,
 } from '../../src/kernel/index.ts';
-import { laneNumber, MAX_LANES } from '../../src/kernel/passes.ts';
+import { MAX_LANES } from '../../src/kernel/node.ts';
+import { laneNumber } from '../../src/kernel/passes.ts';
 import { range } from '../reference/simulate.ts';
 import { ARRAYS, execute, kernelMachine, plainMachine, programs, SHARED_LENGTH } from './programs.ts';
 import { THOROUGH } from './support.ts';

@@ -4,7 +4,7 @@ import { defineFunction } from '../../src/kernel/control.ts';
 import { eachLane, int, type LaneArray, laneArray, type Real } from '../../src/kernel/index.ts';
 import { normalUpperQuantile } from '../../src/kernel/normal-quantile.ts';
 import { Stream } from '../../src/kernel/random.ts';
-import { headsDraw, poissonDraw, tossMask } from '../../src/kernel/samplers.ts';
+import { headsDraw, poissonDraw } from '../../src/kernel/samplers.ts';
 import { betaUpperOdds, logGamma } from '../../src/kernel/special.ts';
 import * as beta from '../../src/maths/beta.ts';
 import { normalQuantile } from '../../src/maths/normal.ts';
@@ -86,7 +86,7 @@ describe('special functions against stdlib', () => {
 describe('samplers against their masses', () => {
   const logFactorial = (k: number) => beta.logGamma(k + 1);
 
-  const heads = compile(([tosses], random) => headsDraw(random, tosses, (word) => tossMask(tosses, word)));
+  const heads = compile(([tosses], random) => headsDraw(random, tosses));
   it.each([1, 31, 32, 33, 128, 129, 130, 5001])('heads among %i tosses', (n) => {
     const logMass = (k: number) => logFactorial(n) - logFactorial(k) - logFactorial(n - k) - n * Math.LN2;
     expectMasses(heads([n], 300_000), logMass, 0, n);

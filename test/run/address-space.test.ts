@@ -9,7 +9,9 @@ const STUDY = {
   horizon: 50,
   replicates: 3000,
   environment: { type: 'empirical', file: 'sales.csv', arm: 'ad', reward: 'sales' },
-  policies: [{ type: 'ucb', width: [1, 2] }],
+  // Each policy and each delay makes a kernel of its own.
+  feedback: { delay: [0, 1, 20] },
+  policies: [{ type: 'ucb' }, { type: 'uniform' }, { module: join(root, 'examples/own/ucb-plus.ts') }],
 };
 const FILES = { 'study.json': STUDY, 'sales.csv': 'ad,sales\na,1\na,4\na,2\nb,3\nb,0\nb,9\n' };
 
@@ -27,7 +29,7 @@ describe.skipIf(process.platform !== 'linux')('under ulimit -v', () => {
   }
 
   test('the command gives the usual bytes', async () => {
-    const { status, stderr } = limited(8, cwd, cliPath, 'run', 'study.json', '--out', 'command', '--workers', '2');
+    const { status, stderr } = limited(4, cwd, cliPath, 'run', 'study.json', '--out', 'command', '--workers', '2');
     expect(status, stderr).toBe(0);
     await expectUsualBytes('command');
   });

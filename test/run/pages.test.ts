@@ -13,7 +13,7 @@ const numbers = (table, name): Float64Array => table.getChild(name).toArray();
 const CURVES = ['regret_mean', 'regret_sd', 'reward_mean', 'reward_sd', 'realized_regret_mean', 'optimal_rate'];
 
 const plainPolicy = `export default {
-  create: () => ({ choose: () => 1, learn() {} }),
+  create: () => ({ choose: () => 1, update() {} }),
 };`;
 const log = `arm,reward\n${Array.from({ length: 40_000 }, (_, row) => `${row % 2},${row % 3}`).join('\n')}`;
 

@@ -24,7 +24,7 @@ test('fills defaults, and gives each swept key a typed column that is null where
   expect(study.cells[5].cell).toMatchObject({
     seed: 1,
     environment: { type: 'gaussian', parameters: { means: [6, 5] } },
-    policy: { type: 'ucb', parameters: { width: 2 }, options: {} },
+    policy: { type: 'ucb', parameters: {}, options: {} },
     feedback: { batch: 1, delay: 0 },
     record: 'default',
     keep: { traces: 0, replicates: false },

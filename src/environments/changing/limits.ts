@@ -1,6 +1,6 @@
-import { perArm } from '../../choice/reward-model.ts';
 import { abs, floor, type Int, max, min, type Real, real, select } from '../../kernel/index.ts';
 import type { Inputs } from '../../model/inputs.ts';
+import { perArm } from '../../model/inputs.ts';
 import { type Interval, UNIT } from '../magnitude.ts';
 
 /** Two ways to keep a mean within its arm's limits. */

@@ -1,4 +1,4 @@
-import type { Rewards } from '../../model/environment.ts';
+import type { Rewards } from '../../model/facts.ts';
 import bernoulli from '../families/bernoulli.ts';
 import type { FamilyArm } from '../families/family.ts';
 import gaussian from '../families/gaussian.ts';

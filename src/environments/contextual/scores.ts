@@ -2,7 +2,8 @@ import { type Int, laneArray, loop, max, type Real, variable } from '../../kerne
 import { across, dot } from '../../kernel/vectors.ts';
 import * as maths from '../../maths/elementary.ts';
 import { SettingError } from '../../messages/errors.ts';
-import type { EnvironmentSetup, Facts, World } from '../../model/environment.ts';
+import type { Environment, EnvironmentSetup } from '../../model/environment.ts';
+import type { Facts } from '../../model/facts.ts';
 import { parameter } from '../../model/parameters.ts';
 import { MAX_ARMS } from '../../model/settings.ts';
 import { LARGEST } from '../magnitude.ts';
@@ -39,7 +40,11 @@ export function describeScores({ arms, dimension }: { arms: number; dimension: n
 type Setup = Pick<EnvironmentSetup, 'arms' | 'random'>;
 
 /** Arms whose means are θ·x, with weights θ ~ N(0, I) and features x ~ N(0, I/d). */
-export function traceScores({ arms, random }: Setup, dimension: number, layout: Layout): Required<Omit<World, 'pull'>> {
+export function traceScores(
+  { arms, random }: Setup,
+  dimension: number,
+  layout: Layout,
+): Required<Omit<Environment, 'pull'>> {
   const common = layout === 'user';
   const [weights, features] = [laneArray(dimension * (common ? arms : 1)), laneArray(dimension * (common ? 1 : arms))];
   const [scores, top] = [laneArray(arms), laneArray(1)];

@@ -1,4 +1,5 @@
-import { defineEnvironment, type Facts } from '../../model/environment.ts';
+import { defineEnvironment } from '../../model/environment.ts';
+import type { Facts } from '../../model/facts.ts';
 import { narrowInputs } from '../../model/inputs.ts';
 import type { ValuesOf } from '../../model/parameters.ts';
 import { type Changes, changeParameters, checkChanges, isChanging, reachOf } from '../changing/settings.ts';

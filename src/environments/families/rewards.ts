@@ -1,7 +1,7 @@
-import { perArm } from '../../choice/reward-model.ts';
 import { variable, when } from '../../kernel/index.ts';
-import type { EnvironmentSetup, Rewards, World } from '../../model/environment.ts';
-import { narrowInputs } from '../../model/inputs.ts';
+import type { Environment, EnvironmentSetup } from '../../model/environment.ts';
+import type { Rewards } from '../../model/facts.ts';
+import { narrowInputs, perArm } from '../../model/inputs.ts';
 import type { Parameters, ValuesOf } from '../../model/parameters.ts';
 import { extent, type Interval, UNBOUNDED } from '../magnitude.ts';
 import { FAMILIES } from './catalogue.ts';
@@ -40,7 +40,7 @@ export function tracePull<P extends Parameters>(
   setup: EnvironmentSetup<P>,
   armsOf: (parameters: ValuesOf<P>) => readonly FamilyArm[],
   moves: (parameters: ValuesOf<P>) => boolean = () => true,
-): World['pull'] {
+): Environment['pull'] {
   const { arms } = setup;
   const inputs = narrowInputs(setup, ({ parameters }) => armsOf(parameters));
   const families = FAMILIES.filter((family) => inputs.fixed((all) => all.some((arm) => arm.family === family)));

@@ -1,4 +1,3 @@
-import { raisedShape } from '../../kernel/gamma.ts';
 import { sqrt } from '../../kernel/index.ts';
 import { chiSquareDraw } from '../../kernel/samplers.ts';
 import { parameter } from '../../model/parameters.ts';
@@ -32,7 +31,7 @@ export default defineFamily({
   trace({ each }) {
     const [df, scale] = [each((arm) => arm.df), each((arm) => arm.scale)];
     return (arm, mean, { normal, stream }) => {
-      const chiSquare = chiSquareDraw(stream, df(arm), raisedShape(df(arm).mul(0.5)));
+      const chiSquare = chiSquareDraw(stream, df(arm));
       const stretch = sqrt(df(arm).div(chiSquare));
       return mean.add(scale(arm).mul(normal).mul(stretch));
     };

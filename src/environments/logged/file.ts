@@ -2,7 +2,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import type { Input } from '../../data/read.ts';
 import { InputError, SettingError } from '../../messages/errors.ts';
 import type { Resources } from '../../model/cell.ts';
-import type { Facts } from '../../model/environment.ts';
+import type { Facts } from '../../model/facts.ts';
 import { type FileRef, parameter, type ValuesOf } from '../../model/parameters.ts';
 
 /** A column's title or position. */

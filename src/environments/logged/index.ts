@@ -1,5 +1,5 @@
-import type { Environment, PlainEnvironment } from '../../model/environment.ts';
+import type { EnvironmentDefinition } from '../../model/environment.ts';
 import empirical from './empirical.ts';
 import replay from './replay.ts';
 
-export const loggedEnvironments: readonly (Environment | PlainEnvironment)[] = [empirical, replay];
+export const loggedEnvironments: readonly EnvironmentDefinition[] = [empirical, replay];

@@ -76,6 +76,7 @@ export default defineEnvironment({
       ...describeRewards(data),
       unknownMeans: true,
       finite: true,
+      declines: data.features !== undefined,
       context: data.features && { dimension, common: true },
       cost: data.features ? data.arms.length * (50 + 5 * dimension) : data.binary ? 3 : 20,
     };

@@ -1,9 +1,9 @@
 import type { Dataset } from '../../data/dataset.ts';
 import { drawReward } from '../../data/draw.ts';
 import { callHost, floor, type Int, laneArray, type Real } from '../../kernel/index.ts';
+import { lastAtMost } from '../../kernel/search.ts';
 import type { EnvironmentSetup } from '../../model/environment.ts';
 import type { Parameters } from '../../model/parameters.ts';
-import { lastAtMost } from '../draws.ts';
 import { isResampled, viewOf } from './resampling.ts';
 
 export type DataSetup = Omit<EnvironmentSetup<Parameters, Dataset>, 'parameters'>;

@@ -1,19 +1,21 @@
 import {
   definePolicy,
+  derived,
+  exploreOr,
   highest,
   type Int,
   laneArray,
+  log,
   loop,
+  maths,
   max,
   parameter,
   type Real,
+  rangeScale,
   real,
   select,
   sqrt,
 } from '../../authoring.ts';
-import { exploreOr } from '../../choice/explore.ts';
-import * as maths from '../../maths/elementary.ts';
-import { bonusAt, bonusParameters } from './bonus.ts';
 
 export default definePolicy({
   type: 'cusum-ucb',
@@ -32,31 +34,26 @@ export default definePolicy({
       min: 0,
       max: 1e100,
     }),
-    threshold: parameter.number({
-      doc: 'The summed deviation that raises the alarm, in the same units; by default 1 + ln T',
-      optional: true,
-      above: 0,
-    }),
-    epsilon: parameter.number({
-      doc: 'The probability of playing any arm; by default √(ln T / T)',
-      optional: true,
-      min: 0,
-      max: 1,
-    }),
-    ...bonusParameters(1),
+    threshold: derived(
+      { doc: 'The summed deviation that raises the alarm, in the same units; by default 1 + ln T', above: 0 },
+      ({ horizon }) => 1 + maths.log(horizon),
+    ),
+    epsilon: derived(
+      { doc: 'The probability of playing any arm; by default √(ln T / T)', min: 0, max: 1 },
+      ({ horizon }) => Math.sqrt(maths.log(horizon) / horizon),
+    ),
+    alpha: parameter.number({ doc: 'The weight of exploration', default: 1, min: 0, max: 1e100 }),
+    scale: rangeScale(1e-100),
   },
   cost: ({ arms }) => 10 + arms / 2,
   trace(setup) {
-    const { arms, input, parameters } = setup;
-    const threshold = input(({ parameters, horizon }) => parameters.threshold ?? 1 + maths.log(horizon)).mul(
-      parameters.scale,
-    );
-    const epsilon = input(({ parameters, horizon }) => parameters.epsilon ?? Math.sqrt(maths.log(horizon) / horizon));
-    const drift = parameters.drift.mul(parameters.scale);
+    const { arms, parameters } = setup;
+    const { alpha, epsilon, scale } = parameters;
+    const [threshold, drift] = [parameters.threshold.mul(scale), parameters.drift.mul(scale)];
     const [counts, sums, usuals, rises, falls, means, radii] = Array.from({ length: 7 }, () => laneArray(arms));
     const total = laneArray(1);
     function indices(): (arm: Int) => Real {
-      const bonus = bonusAt(parameters, total.get());
+      const bonus = scale.mul(sqrt(alpha.mul(log(max(total.get(), 1)))));
       return (arm) => means.get(arm).add(bonus.mul(radii.get(arm)));
     }
     return {

@@ -1,23 +1,16 @@
-import { definePolicy, highest, type Int, type Real } from '../../authoring.ts';
-import { bonusAt, bonusParameters } from './bonus.ts';
-import { discounted, discountParameters } from './discount.ts';
+import { definePolicy, discounted, discountParameter, parameter, rangeScale } from '../../authoring.ts';
 
 export default definePolicy({
   type: 'discounted-ucb',
-  summary: "The highest m + `scale` · √(`alpha` · ln t / n), with every arm's past fading by `discount` each round",
+  summary:
+    "The highest m + `scale` · √(`alpha` · ln t / n), with every arm's past fading by `discount` each round. The paper's bonus is twice this: its ξ is `alpha` / 4",
   source: 'Garivier and Moulines (2011), On upper-confidence bound policies for switching bandit problems',
-  parameters: { ...discountParameters, ...bonusParameters(0.6) },
-  cost: ({ arms }) => 3 + arms,
-  trace(setup) {
-    const { of, total, learn } = discounted(setup);
-    function indicesAt(t: Real): (arm: Int) => Real {
-      const bonus = bonusAt(setup.parameters, total(t));
-      return (arm) => of(arm).mean.add(bonus.mul(of(arm).inverseRootN));
-    }
-    return {
-      learn,
-      choose: ({ t }) => highest(setup, indicesAt(t)),
-      index: ({ number }, { t }) => indicesAt(t)(number),
-    };
+  parameters: {
+    discount: discountParameter,
+    alpha: parameter.number({ doc: 'The weight of exploration', default: 0.6, min: 0, max: 1e100 }),
+    scale: rangeScale(),
   },
+  cost: ({ arms }) => 3 + arms,
+  memory: discounted,
+  index: 'mean + scale * sqrt(alpha * log(max(t, 1)) / n)',
 });

@@ -1,5 +1,4 @@
-import { definePolicy, parameter } from '../../authoring.ts';
-import { exploreOr } from '../../choice/explore.ts';
+import { definePolicy, exploreOr, parameter } from '../../authoring.ts';
 import { regression, regressionParameters, regressionPolicy } from './regression.ts';
 
 export default definePolicy({

@@ -1,4 +1,4 @@
-import { definePolicy, parameter } from '../../authoring.ts';
+import { definePolicy, sdScale } from '../../authoring.ts';
 import { regression, regressionParameters, regressionPolicy } from './regression.ts';
 
 export default definePolicy({
@@ -6,12 +6,8 @@ export default definePolicy({
   summary: 'The highest θ·x, for a draw θ ~ N(θ̂, `scale`² V⁻¹)',
   source: 'Agrawal and Goyal (2013), Thompson sampling for contextual bandits with linear payoffs',
   parameters: {
-    scale: parameter.number({
-      doc: "The paper's v: the standard deviation that is assumed of the noise",
-      default: 1,
-      min: 0,
-      max: 1e100,
-    }),
+    // The paper's v.
+    scale: sdScale(),
     ...regressionParameters,
   },
   ...regressionPolicy,

@@ -1,4 +1,4 @@
-import { definePolicy, parameter, sqrt } from '../../authoring.ts';
+import { definePolicy, derived, sdScale, sqrt } from '../../authoring.ts';
 import { regression, regressionParameters, regressionPolicy } from './regression.ts';
 
 export default definePolicy({
@@ -7,7 +7,11 @@ export default definePolicy({
   source:
     'Li, Chu, Langford and Schapire (2010), A contextual-bandit approach to personalized news article recommendation',
   parameters: {
-    width: parameter.number({ doc: 'The weight of exploration', default: 1, min: 0, max: 1e100 }),
+    scale: sdScale(),
+    width: derived(
+      { doc: 'The weight of exploration; by default `scale`', min: 0, max: 1e100 },
+      ({ parameters }) => parameters.scale,
+    ),
     ...regressionParameters,
   },
   ...regressionPolicy,

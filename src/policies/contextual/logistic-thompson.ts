@@ -1,5 +1,13 @@
-import { abs, definePolicy, logistic, parameter, real, repeatUntil, variable } from '../../authoring.ts';
-import { checkUnitRewards } from '../../choice/reward-model.ts';
+import {
+  abs,
+  checkUnitRewards,
+  definePolicy,
+  logistic,
+  parameter,
+  real,
+  repeatUntil,
+  variable,
+} from '../../authoring.ts';
 import { checkContext, type Likelihood, regression, regressionParameters, regressionPolicy } from './regression.ts';
 
 /**
@@ -31,9 +39,9 @@ export default definePolicy({
     ...regressionParameters,
   },
   ...regressionPolicy,
-  check(setting) {
-    checkContext(setting);
-    checkUnitRewards(setting.rewards, 'policy.type', 'use linear-thompson');
+  check(cell) {
+    checkContext(cell);
+    checkUnitRewards(cell.rewards, 'policy.type', 'use linear-thompson');
   },
   trace(setup) {
     const { start, learn, best, sample } = regression(setup, laplace);

@@ -1,11 +1,15 @@
 import {
+  across,
+  dot,
   highest,
   type Int,
   int,
   type LaneArray,
   laneArray,
   loop,
+  maths,
   type Play,
+  type PolicyCell,
   type PolicySetup,
   parameter,
   type Real,
@@ -13,12 +17,10 @@ import {
   SettingError,
   scratchArray,
   sqrt,
+  sumOf,
+  type Vector,
   variable,
 } from '../../authoring.ts';
-import { across, dot, settled, type Vector } from '../../kernel/vectors.ts';
-import * as maths from '../../maths/elementary.ts';
-import type { ValuesOf } from '../../model/parameters.ts';
-import type { PolicySetting } from '../../model/policy.ts';
 
 /** The most numbers that one replicate's models may hold. */
 const MAX_STATE = 5_000_000;
@@ -31,27 +33,27 @@ export const regressionParameters = {
   }),
 };
 
-type Setting = Pick<PolicySetting, 'arms' | 'rewards'> & { parameters: ValuesOf<typeof regressionParameters> };
+type Cell = PolicyCell<typeof regressionParameters>;
 
-const dimensionOf = ({ rewards }: Setting): number => rewards.context?.dimension ?? 0;
-const isPerArm = ({ parameters: { weights }, rewards }: Setting): boolean =>
+const dimensionOf = ({ rewards }: Cell): number => rewards.context?.dimension ?? 0;
+const isPerArm = ({ parameters: { weights }, rewards }: Cell): boolean =>
   weights ? weights === 'per-arm' : rewards.context?.common === true;
 
-export function checkContext(setting: Setting): void {
-  const { context } = setting.rewards;
+export function checkContext(cell: Cell): void {
+  const { context } = cell.rewards;
   if (!context) {
     throw new SettingError(
       'policy.type',
       'this policy needs features, and the environment shows none; use a contextual one, such as linear',
     );
   }
-  if (context.common && !isPerArm(setting)) {
+  if (context.common && !isPerArm(cell)) {
     throw new SettingError(
       'policy.weights',
       'all arms show the same context here, so shared weights cannot tell them apart; use per-arm',
     );
   }
-  const state = (isPerArm(setting) ? setting.arms : 1) * context.dimension * (context.dimension + 2);
+  const state = (isPerArm(cell) ? cell.arms : 1) * context.dimension * (context.dimension + 2);
   if (state > MAX_STATE) {
     throw new SettingError(
       'policy',
@@ -64,7 +66,7 @@ export function checkContext(setting: Setting): void {
 export const regressionPolicy = {
   warmup: 0,
   check: checkContext,
-  cost: (setting: Setting) => ((setting.arms + 3) * maths.square(dimensionOf(setting) + 3)) / 20,
+  cost: (cell: Cell) => ((cell.arms + 3) * maths.square(dimensionOf(cell) + 3)) / 20,
 };
 
 /** Given θ̂·x and xᵀV⁻¹x before a reward: θ̂ moves by `step` · V⁻¹x, and then V gains `weight` · xxᵀ. */
@@ -98,15 +100,12 @@ export function regression<P extends typeof regressionParameters>(typed: PolicyS
   const mean = (arm: Int, x: Vector) => dot(d, row(theta, arm), x);
 
   /** xᵀV⁻¹x. It leaves Uᵀx in `projected`. */
-  function variance(arm: Int, x: Vector): Real {
-    const sum = variable(0);
-    across(d, (j) => {
+  const variance = (arm: Int, x: Vector): Real =>
+    sumOf(d, (j) => {
       const f = dot(j, (i) => U.get(inU(arm, i, j)), x, x(j));
       projected.set(j, f);
-      sum.set(settled(sum.get().add(f.mul(f).mul(row(D, arm)(j)))));
+      return f.mul(f).mul(row(D, arm)(j));
     });
-    return sum.get();
-  }
 
   function learn({ arm, reward, feature }: Play): void {
     across(d, (j) => played.set(j, feature(j)));

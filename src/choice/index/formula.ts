@@ -1,0 +1,38 @@
+import { CONSTANTS } from '../../formula/evaluate.ts';
+import { checkTraceable, traceFormula } from '../../formula/trace.ts';
+import { type Real, real } from '../../kernel/index.ts';
+import { SettingError } from '../../messages/errors.ts';
+import type { PolicySetup } from '../../model/policy.ts';
+import type { Index } from './expression.ts';
+
+const STATISTICS = ['mean', 'sum', 'variance', 'n'];
+const RESERVED = [...STATISTICS, 't', 'K', 'T'];
+
+/** Parses an index formula, and checks its names and those of its parameters. */
+export function parseIndex(text: string, parameters: readonly string[]) {
+  const taken = parameters.find((name) => RESERVED.includes(name));
+  if (taken) throw new SettingError(`policy.parameters.${taken}`, 'a formula has its own meaning for this name');
+  try {
+    return checkTraceable(text, [...RESERVED, ...parameters, ...CONSTANTS.keys()]);
+  } catch (error) {
+    throw new SettingError('policy.formula', (error as Error).message);
+  }
+}
+
+/** The index that a formula gives, over an arm's statistics, `t`, `K`, `T` and these values. */
+export function formulaIndex(
+  { arms, horizon, random }: Pick<PolicySetup, 'arms' | 'horizon' | 'random'>,
+  text: string,
+  values: Readonly<Record<string, Real>>,
+): Index {
+  const formula = parseIndex(text, Object.keys(values));
+  return (arm, t) => {
+    const constants = [...CONSTANTS].map(([name, value]) => [name, real(value)] as const);
+    const known = new Map([...constants, ...Object.entries({ ...values, t, K: real(arms), T: horizon })]);
+    return traceFormula(
+      formula,
+      (name) => (STATISTICS.includes(name) ? arm[name as 'n'] : (known.get(name) as Real)),
+      random,
+    );
+  };
+}

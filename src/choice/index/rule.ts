@@ -1,0 +1,127 @@
+/** The one way to play the highest index. It reads the index's expression, and picks a strategy that suits it. */
+import { effectsOf } from '../../kernel/effects.ts';
+import { int, laneArray, min, type Real, real, select, splitPass, variable, when } from '../../kernel/index.ts';
+import type { Node } from '../../kernel/node.ts';
+import { loopInStep } from '../../kernel/passes.ts';
+import { symbolically } from '../../kernel/symbolic.ts';
+import { Value } from '../../kernel/value.ts';
+import type { Parameters } from '../../model/parameters.ts';
+import type { Policy, PolicyCell, PolicySetup } from '../../model/policy.ts';
+import { hasRandomDelay, isUndisturbed } from '../../model/timing.ts';
+import { RunningStatistics } from '../statistics/running.ts';
+import { isWindow, type SlidingWindow } from '../statistics/window.ts';
+import { ARM, DRAWS, dependenciesOf, type Index, T } from './expression.ts';
+import { followLeader } from './leader.ts';
+import { ranking } from './ranking.ts';
+import { oftenTies, type ScanOptions, scan } from './scan.ts';
+import { shortcutsFor, unclamped } from './shortcuts.ts';
+import { type StagedIndex, stage } from './staging.ts';
+import { trendOf } from './trend.ts';
+
+type Pays = (cell: PolicyCell, work: StagedIndex['work'], rises: boolean) => boolean;
+
+/** Whether skipping arms is quicker than computing every index. The limits are where the two were measured to cross. */
+const skippingPays: Pays = (cell, work, rises) => {
+  const { arms, horizon } = cell;
+  if (!rises) return arms > 24 || isUndisturbed(cell);
+  // A rising index settles on a leader late, and later still amid many ties.
+  const [roundsEach, tiesRare] = [horizon / arms, !oftenTies(cell)];
+  if (work === 'costly' || arms > (work === 'cheap' ? 128 : 24)) return true;
+  if (arms > 24) return roundsEach >= (tiesRare ? 8 : 1000);
+  return isUndisturbed(cell) && roundsEach >= 200 && (arms <= 4 || tiesRare);
+};
+
+/** The index as traces show it. */
+const shown =
+  ({ statistics }: PolicySetup, index: Index): Policy['index'] =>
+  ({ number }, { t }) =>
+    index(statistics.of(number), statistics.total(t));
+
+/** Computes every arm's index in every round. */
+function scanning(setup: PolicySetup, index: Index, options?: ScanOptions): Policy['choose'] {
+  const { statistics } = setup;
+  return ({ t }) => {
+    const total = statistics.total(t);
+    return scan(setup, (arm) => index(statistics.of(arm), total), options);
+  };
+}
+
+/** Draws one arm's index at a time for the whole tile: the loop is short, and the rejected draws are gathered. */
+function drawing(setup: PolicySetup, index: Index, options: ScanOptions): Policy['choose'] {
+  const { arms, statistics } = setup;
+  const drawn = laneArray(arms);
+  return ({ t }) => {
+    loopInStep(arms, (arm) => drawn.set(arm, index(statistics.of(arm), statistics.total(t))));
+    return scan(setup, (arm) => drawn.get(arm), options);
+  };
+}
+
+function byExpression(setup: PolicySetup, expression: Node, pays = skippingPays): Policy {
+  const { statistics, fixed } = setup;
+  const { index, work } = stage(expression, statistics);
+  const running = statistics instanceof RunningStatistics ? statistics : undefined;
+  const fewest = Number(running !== undefined && fixed((cell) => cell.needsEveryArm));
+  const [rises, still, clamped, neverNaN] = setup.fixedBy((rangeOf) => {
+    const { direction, clamped, nan } = trendOf(expression, fewest, (input) => rangeOf(new Value(input)));
+    return [direction === 1, direction === 0, clamped, !nan];
+  });
+  if (dependenciesOf(expression) & DRAWS) return { choose: drawing(setup, index, { neverNaN }) };
+
+  // Bounds are renewed for the whole tile at once, which needs the same t in every replicate.
+  const bounded = still || (rises && !fixed(({ feedback }) => hasRandomDelay(feedback)));
+  if (!running || !bounded || !fixed((cell) => pays(cell, work, rises))) {
+    return { choose: scanning(setup, index, { neverNaN, tiesLikely: fixed(oftenTies) }), index: shown(setup, index) };
+  }
+  const shortcuts = shortcutsFor(expression, running);
+  const bound = rises ? (clamped ? unclamped(expression, index) : shortcuts.bound) : undefined;
+  const rule = { ...shortcuts, index, bound, rises, neverNaN, costly: work === 'costly' && !bound };
+  return { ...followLeader(setup, running, rule), index: shown(setup, index) };
+}
+
+/** Once a window is full its total stands still, so only the indices of two arms change in a round. */
+function inWindow(setup: PolicySetup, { length, filling, full }: SlidingWindow, expression: Node): Policy {
+  // Nearly every round of a filling window has a new leader.
+  const early = byExpression({ ...setup, statistics: filling }, expression, (_, work) => work === 'costly');
+  const { index } = stage(expression, full);
+  const isSound = setup.fixedBy((rangeOf) => !trendOf(expression, 1, (input) => rangeOf(new Value(input))).nan);
+  const binary = setup.fixed(({ rewards }) => rewards.model === 'bernoulli');
+  // An arm with nothing remembered comes first. Sums of 0s and 1s are exact, so its mean is NaN, which `min` passes over.
+  const key = full.keep((arm) =>
+    binary && isSound && startsFromMean(expression)
+      ? min(Infinity, index(arm, length))
+      : select(arm.n.gt(0), index(arm, length), Infinity),
+  );
+  const late = ranking(setup, (arm) => key(full.of(arm)), isSound);
+  full.onChange((arm) => late.update(arm.number, key(arm)));
+  return {
+    start() {
+      early.start?.();
+      late.start?.();
+    },
+    choose(round) {
+      const arm = variable(int(0));
+      when(round.t.lt(length), () => arm.set(early.choose(round)));
+      when(round.t.ge(length), () => arm.set(late.best()));
+      splitPass();
+      return arm.get();
+    },
+    index: (arm, round) => select(round.t.lt(length), early.index?.(arm, round) as Real, key(full.of(arm.number))),
+  };
+}
+
+const startsFromMean = ({ op, operands }: Node): boolean => op === 'add' && operands.includes(ARM.mean.node);
+
+/** A policy that plays the highest index, with ties broken uniformly at random. */
+export function indexRule<P extends Parameters>(typed: PolicySetup<P>, given: Index | { index: Index }): Policy {
+  const setup = typed as unknown as PolicySetup;
+  const { statistics } = setup;
+  const index = 'index' in given ? given.index : given;
+  const expression = symbolically(() => real(index(ARM, T)))?.node;
+  if (!expression) {
+    // It uses state, branches or loops of its own, so nothing is assumed of it.
+    const { writes } = effectsOf(() => index(statistics.of(int(0)), real(1)));
+    return { choose: scanning(setup, index), index: writes.length === 0 ? shown(setup, index) : undefined };
+  }
+  if (isWindow(statistics) && !(dependenciesOf(expression) & DRAWS)) return inWindow(setup, statistics, expression);
+  return byExpression(setup, expression);
+}

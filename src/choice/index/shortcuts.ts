@@ -1,0 +1,118 @@
+/** Quick tests and bounds for indices of well-known forms, which are recognised however they were written. */
+import {
+  abs,
+  type Bool,
+  ceil,
+  eachLane,
+  floor,
+  min,
+  type Real,
+  real,
+  select,
+  sharedArray,
+  when,
+} from '../../kernel/index.ts';
+import { innerKl, klUpperBound, nearKlBound, surelyWithinKl, withinKl } from '../../kernel/kl.ts';
+import type { Node } from '../../kernel/node.ts';
+import { normalUpperQuantile } from '../../kernel/normal-quantile.ts';
+import { betaUpperQuantile } from '../../kernel/special.ts';
+import type { Arm } from '../../model/arm-statistics.ts';
+import type { RunningStatistics } from '../statistics/running.ts';
+import { ARM, type Index, nodesOf, toIndex } from './expression.ts';
+import { powerOfN, separate } from './staging.ts';
+
+export interface Shortcuts {
+  /** A quick test that is true only if the index is above the value, and nearly always then if n is large. */
+  surelyAbove?(arm: Arm, t: Real, value: Real): Bool;
+  /** The same, slower but close for any n. */
+  above?(arm: Arm, t: Real, value: Real): Bool;
+  /** A little more than a rising index. Arms have the same bound only if they have the same index until then. */
+  bound?: Index;
+  /** Runs for the tile before `bound` is asked about a later t. */
+  beforeBounds?(t: Real, first: Bool): void;
+}
+
+/** The f for which a part is f(t) n^power. */
+function factorOf(part: Node, power: number): ((t: Real) => Real) | undefined {
+  const factors = separate(part);
+  if (!factors || powerOfN(factors[1].node) !== power) return undefined;
+  const factor = toIndex(factors[0].node);
+  return (t) => factor(ARM, t);
+}
+
+/** m + width(t) / √n. Squared, the comparison needs no division and no root. */
+function meanPlusWidth({ op, operands }: Node): Shortcuts | undefined {
+  const place = operands.indexOf(ARM.mean.node);
+  const widthAt = op === 'add' && place >= 0 ? factorOf(operands[1 - place], -0.5) : undefined;
+  return (
+    widthAt && {
+      surelyAbove({ n, sum }, t, value) {
+        const [missing, width] = [value.mul(n).sub(sum), widthAt(t)];
+        return missing.mul(abs(missing)).lt(width.mul(abs(width).sub(width.mul(1e-12))).mul(n));
+      },
+    }
+  );
+}
+
+/** The level of the tangents stays within this share of the real one, which keeps them within 0.001% of the index. */
+const TANGENT_DRIFT = 0.01;
+
+/**
+ * The largest q with n kl(m, q) ≤ level(t). As kl is convex in q, any tangent of it gives a bound that is linear
+ * in the level. One near the root is found only when the arm learns.
+ */
+function klBound({ primitive, operands }: Node, statistics: RunningStatistics): Shortcuts | undefined {
+  const level = primitive?.apply === klUpperBound && operands[0] === ARM.mean.node && factorOf(operands[1], -1);
+  if (!level) return undefined;
+  const touching = sharedArray(1);
+  const point = statistics.keep(({ mean, n }) => nearKlBound(mean, touching.get().div(n)));
+  const slope = statistics.keep((arm) => {
+    const q = point(arm);
+    return select(q.gt(arm.mean), q.mul(real(1).sub(q)).div(q.sub(arm.mean).mul(arm.n)), 0);
+  });
+  const intercept = statistics.keep((arm) => {
+    const q = point(arm);
+    return select(q.gt(arm.mean), q.sub(slope(arm).mul(arm.n).mul(innerKl(arm.mean, q))), q);
+  });
+  return {
+    surelyAbove: ({ mean, n }, t, value) => surelyWithinKl(mean, value, n, level(t)),
+    above: ({ mean, n }, t, value) => withinKl(mean, value, n, level(t)),
+    // The factor covers the error of the root.
+    bound: (arm, t) => intercept(arm).add(slope(arm).mul(level(t).mul(1 + 1e-7))),
+    beforeBounds(t, first) {
+      const now = level(t);
+      when(first.or(now.gt(touching.get().mul(1 + TANGENT_DRIFT))), () => {
+        touching.set(0, now.mul(1 + TANGENT_DRIFT));
+        eachLane(() => statistics.renewTerms());
+      });
+    },
+  };
+}
+
+/** The tail of Beta(a, b) is P(Binomial(a + b − 1, q) < a), which Zubkov and Serov (2013) bound by a normal tail. */
+function betaQuantile({ primitive, operands }: Node): Shortcuts | undefined {
+  if (primitive?.apply !== betaUpperQuantile) return undefined;
+  const parts = operands.map((operand) => toIndex(operand));
+  return {
+    surelyAbove(arm, t, q) {
+      const [a, b, tail] = parts.map((part) => part(arm, t));
+      const [successes, z] = [floor(a).sub(1), normalUpperQuantile(tail)];
+      const trials = successes.add(ceil(b));
+      return surelyWithinKl(successes.div(trials), q, trials, z.mul(z).mul(0.5)).and(successes.ge(0));
+    },
+  };
+}
+
+/** A clamp can give one bound to arms whose indices still differ. A hash of the statistics that it reads parts them. */
+export function unclamped(root: Node, index: Index): Index {
+  const parts = nodesOf(root);
+  const fields = (Object.keys(ARM) as (keyof Arm)[]).filter((field) => parts.has(ARM[field].node));
+  return (arm, t) => {
+    const mixture = fields.reduce((sum, field) => sum.add(arm[field].real()).mul(Math.SQRT2), real(0));
+    const [value, hash] = [index(arm, t), mixture.sub(floor(mixture))];
+    return value.add(min(abs(value), 1e300).mul(hash.mul(2 ** -30)));
+  };
+}
+
+export const shortcutsFor = (root: Node, statistics: RunningStatistics): Shortcuts =>
+  meanPlusWidth(root) ?? klBound(root, statistics) ?? betaQuantile(root) ?? {};

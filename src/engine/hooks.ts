@@ -1,0 +1,54 @@
+import { suggest } from '../messages/suggest.ts';
+
+const DOCUMENTED = ['type', 'summary', 'source', 'parameters', 'load', 'trace', 'create'];
+
+/** What each part of a module may have. */
+const KEYS = {
+  policy: [...DOCUMENTED, 'index', 'memory', 'warmup', 'needsEveryArm', 'cost', 'check'],
+  environment: [...DOCUMENTED, 'describe', 'dataKey', 'observer'],
+  facts: [
+    'arms',
+    'names',
+    'range',
+    'model',
+    'sds',
+    'spread',
+    'context',
+    'means',
+    'changing',
+    'unknownMeans',
+    'finite',
+    'declines',
+    'centre',
+    'cost',
+  ],
+  'vector policy': ['choose', 'start', 'learn', 'chance', 'index', 'committed'],
+  'plain policy': ['choose', 'update', 'chance', 'index', 'committed'],
+  'vector environment': ['pull', 'start', 'observe', 'mean', 'best', 'feature'],
+  'plain environment': ['pull', 'observe', 'means', 'features'],
+};
+
+function refuse(part: keyof typeof KEYS, key: string): never {
+  const twin = { learn: 'update', update: 'learn' }[key];
+  const hint = twin && KEYS[part].includes(twin) ? `did you mean "${twin}"?` : suggest(key, KEYS[part]);
+  throw new Error(`unknown key "${key}" in the ${part} (${hint})`);
+}
+
+/** Refuses a key that would silently be ignored. */
+export function checkKeys(part: 'policy' | 'environment' | 'facts', given: object): void {
+  for (const key of Object.keys(given)) if (!KEYS[part].includes(key)) refuse(part, key);
+}
+
+/** The same for what `trace` or `create` returns, which may also hold data and inherit methods of its own. */
+export function checkHooks<Hooks>(part: `${'vector' | 'plain'} ${'policy' | 'environment'}`, hooks: Hooks): Hooks {
+  const [known, given] = [KEYS[part], hooks as Record<string, unknown>];
+  if (typeof given?.[known[0]] !== 'function') {
+    throw new Error(
+      `${part.startsWith('plain') ? 'create' : 'trace'} must return an object with a ${known[0]} function`,
+    );
+  }
+  for (const key of [...Object.keys(given), 'learn', 'update']) {
+    if (typeof given[key] === 'function' && !known.includes(key)) refuse(part, key);
+  }
+  return hooks;
+}

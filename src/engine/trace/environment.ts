@@ -1,0 +1,120 @@
+import { effectsOf } from '../../kernel/effects.ts';
+import { ensure, greatest, type Int, int, laneArray, type Real, real } from '../../kernel/index.ts';
+import { primitive } from '../../kernel/symbolic.ts';
+import { Value } from '../../kernel/value.ts';
+import type { Attempt, Environment, EnvironmentSetup, VectorEnvironmentDefinition } from '../../model/environment.ts';
+import { narrowInputs, traceParameters } from '../../model/inputs.ts';
+import { checkHooks } from '../hooks.ts';
+import { PURPOSES, type Tracing } from './tracing.ts';
+
+/** An arm that has been played, and what came of it. */
+export interface Pull extends Attempt {
+  round: Int;
+  arm: Int;
+}
+
+/** Another source of normal reward noise. */
+export interface Normals {
+  start(): void;
+  draw(): Real;
+}
+
+function setUp(tracing: Tracing, normals?: Normals): EnvironmentSetup {
+  const inputs = narrowInputs(tracing, ({ cell, data, facts }) => ({
+    parameters: cell.environment.parameters,
+    horizon: cell.horizon,
+    seed: cell.seed,
+    data,
+    facts,
+  }));
+  const noise = tracing.stream(PURPOSES.noise);
+  return {
+    ...inputs,
+    parameters: traceParameters(inputs),
+    arms: tracing.arms,
+    horizon: inputs.input(({ horizon }) => horizon),
+    random: tracing.stream(PURPOSES.instance),
+    noise,
+    stream: tracing.stream,
+    replicateIn: (lane) => tracing.tile.first + lane,
+    lanes: () => tracing.tile.lanes,
+    normalNoise: normals?.draw ?? (() => noise.normal()),
+  };
+}
+
+/** Holds a user's rewards to what its facts say, since policies and sums rely on that. */
+function rewardCheck({ fixed, input }: Tracing): (reward: Real) => void {
+  const [low, high] = [-1, 1].map((side, end) => input(({ facts }) => facts.range?.[end] ?? side * Infinity));
+  const binary = fixed(({ facts }) => facts.model === 'bernoulli');
+  return (reward) => {
+    ensure(reward.sub(reward).eq(0), "the environment's reward is not a finite number");
+    ensure(reward.ge(low).and(reward.le(high)), "the environment's reward lies outside the range that it describes");
+    if (binary)
+      ensure(reward.eq(0).or(reward.eq(1)), "the environment's reward is not 0 or 1, but its model is bernoulli");
+  };
+}
+
+/** Refuses means that are taken to stand still, but are made of something that a round changes. */
+function checkStill(hooks: Environment): void {
+  const round = int(1);
+  const { reads } = effectsOf(() => [hooks.mean?.(int(0)), hooks.best?.()]);
+  const { writes } = effectsOf(() => [hooks.observe?.(round), hooks.pull(int(0), round, real(0))]);
+  if (reads.some((slot) => writes.includes(slot))) {
+    throw new Error('its means depend on what observe or pull changes, so describe must say changing: true');
+  }
+}
+
+/** An environment with its true means, whichever way it gives them. */
+export function traceEnvironment(tracing: Tracing, definition: VectorEnvironmentDefinition, normals?: Normals) {
+  const { arms, fixed, input } = tracing;
+  const hooks = checkHooks('vector environment', definition.trace(setUp(tracing, normals)));
+  const changing = fixed(({ facts }) => facts.changing === true);
+  const given = fixed(({ facts }) => (facts.unknownMeans ? 'unknown' : facts.means ? 'listed' : 'traced'));
+  const isUsers = fixed(({ cell }) => cell.environment.module !== undefined);
+  const checkReward = isUsers ? rewardCheck(tracing) : undefined;
+  if (given === 'traced' && !hooks.mean)
+    throw new Error('an environment must give `means` in describe or `mean` in trace');
+  if (isUsers && !changing) checkStill(hooks);
+
+  const allPayAs = fixed(({ cell }) => cell.allPayAs);
+  const paying = (arm: Int) => (allPayAs === undefined ? arm : int(allPayAs));
+  const listed = tracing.table(arms, ({ facts }) => facts.means ?? []);
+  const listedBest = input(({ facts }) => facts.means?.reduce((a, b) => Math.max(a, b)) ?? 0);
+  const tracedMean = (arm: Int) => hooks.mean?.(paying(arm)) as Real;
+  const tracedBest = () =>
+    allPayAs === undefined ? (hooks.best?.() ?? greatest(arms, tracedMean)) : tracedMean(int(0));
+  const drawnBest = laneArray(1);
+  const means = {
+    unknown: { mean: () => real(0), best: () => real(0) },
+    listed: { mean: (arm: Int) => listed.get(arm), best: () => listedBest },
+    // Means that stand still are known to, so that an index of them needs no scan.
+    traced: changing
+      ? { mean: tracedMean, best: tracedBest }
+      : { mean: primitive({}, tracedMean), best: () => drawnBest.get() },
+  };
+
+  return {
+    ...(means[given] as { mean(arm: Int): Real; best(): Real }),
+    changing,
+    /** Sums of rewards are kept around this. */
+    centre: fixed(({ facts }) => Boolean(facts.centre)) ? input(({ facts }) => facts.centre ?? 0) : real(0),
+    start(): void {
+      normals?.start();
+      hooks.start?.();
+      if (given === 'traced' && !changing) drawnBest.set(0, tracedBest());
+    },
+    observe: (round: Int) => hooks.observe?.(round),
+    feature(arm: Int, index: Int): Real {
+      if (!hooks.feature) throw new Error('this environment shows no features');
+      return hooks.feature(arm, index);
+    },
+    pay(arm: Int, round: Int, mean: Real): Pull {
+      const outcome = hooks.pull(paying(arm), round, mean);
+      const attempt = outcome instanceof Value ? { reward: outcome } : outcome;
+      checkReward?.(real(attempt.reward));
+      return { ...attempt, round, arm };
+    },
+  };
+}
+
+export type RunningEnvironment = ReturnType<typeof traceEnvironment>;

@@ -1,0 +1,82 @@
+/** The ways from a reward to the policy. All give the same results; they differ in speed and in what they suit. */
+import { type Streak, streakOf } from '../../choice/streak.ts';
+import { recomputable } from '../../kernel/effects.ts';
+import { type Int, int, rarely, real, splitPass } from '../../kernel/index.ts';
+import type { Play } from '../../model/policy.ts';
+import { timingOf } from '../../model/timing.ts';
+import type { Pull, RunningEnvironment } from './environment.ts';
+import type { RunningPolicy } from './policy.ts';
+import { afterFixedDelay, afterRandomDelay, atBatchEnds } from './queues.ts';
+import type { Tracing } from './tracing.ts';
+
+export interface Learning {
+  /** It passes the arm to `assess`, unless that would say the same as in the last round. */
+  choose(round: Int, assess: (arm: Int) => void): Int;
+  /** Passes on what the policy learns at the end of this round. */
+  deliver(pull: Pull): void;
+  /** Brings the statistics up to date after a round, for code outside the loop. */
+  settle?(round: Int): void;
+}
+
+/** Asks the policy in every round, and hands each play to `deliver`. */
+function roundByRound(policy: RunningPolicy, { feature }: RunningEnvironment, deliver: (play: Play) => void): Learning {
+  const takeChance = recomputable(policy.hooks.chance ?? (() => real(Number.NaN)), int(0));
+  return {
+    choose(round, assess) {
+      const arm = policy.choose(policy.view(round));
+      splitPass();
+      assess(arm);
+      return arm;
+    },
+    deliver({ round, arm, reward }) {
+      const chance = takeChance(arm);
+      deliver({
+        round,
+        arm,
+        reward,
+        feature: (j) => feature(arm, j),
+        get chance() {
+          return chance();
+        },
+      });
+    },
+  };
+}
+
+/** Holds the last arm's statistics at hand, and puts them back only for the few replicates whose streak may end. */
+function inStreaks(policy: RunningPolicy, { changing }: RunningEnvironment, streak: Streak): Learning {
+  const held = policy.statistics.heldArm();
+  return {
+    choose(round, assess) {
+      const played = round.sub(1);
+      const { continues, otherwise } = streak(() => held.view(played), policy.view(round));
+      rarely(continues.not(), () => {
+        held.release(played);
+        const arm = otherwise();
+        held.take(played, arm);
+        if (!changing) assess(arm);
+      });
+      if (changing) assess(held.number());
+      return held.number();
+    },
+    deliver: ({ round, reward }) => held.learn(round.sub(1), reward),
+    settle: held.release,
+  };
+}
+
+export function learningFor(tracing: Tracing, policy: RunningPolicy, environment: RunningEnvironment): Learning {
+  const { arms, fixed } = tracing;
+  const readsOnlyStatistics = !policy.hooks.learn && !policy.restarts;
+  const timing = fixed(({ cell }) => timingOf(cell.feedback));
+  if (timing === 'immediate') {
+    const streak = readsOnlyStatistics && streakOf(policy.choose);
+    return streak ? inStreaks(policy, environment, streak) : roundByRound(policy, environment, policy.learn);
+  }
+  // After a long batch it is quicker to renew every arm's terms once than to renew one after each reward.
+  const inBulk =
+    readsOnlyStatistics && !policy.statistics.hasListeners && fixed(({ cell }) => cell.feedback.batch > arms);
+  const receiver = inBulk ? policy.batch() : { learn: policy.learn, end() {} };
+  const queue =
+    timing === 'random delay' ? afterRandomDelay : timing === 'batches' && inBulk ? atBatchEnds : afterFixedDelay;
+  return roundByRound(policy, environment, queue(tracing, receiver));
+}

@@ -1,0 +1,149 @@
+import { formulaIndex } from '../../choice/index/formula.ts';
+import { indexRule } from '../../choice/index/rule.ts';
+import { LONGEST_TABLE, RunningStatistics } from '../../choice/statistics/running.ts';
+import { withReset } from '../../kernel/effects.ts';
+import { type Int, laneArray, max, type Real, when } from '../../kernel/index.ts';
+import { narrowInputs, traceParameters } from '../../model/inputs.ts';
+import type {
+  IndexPolicyDefinition,
+  Play,
+  Policy,
+  PolicySetup,
+  Round,
+  VectorPolicyDefinition,
+} from '../../model/policy.ts';
+import { hasRandomDelay, isImmediate } from '../../model/timing.ts';
+import { checkHooks } from '../hooks.ts';
+import type { RunningEnvironment } from './environment.ts';
+import type { Lifetime } from './lifetime.ts';
+import { checkingArms, withOptions } from './options.ts';
+import { PURPOSES, type Tracing } from './tracing.ts';
+
+export function createStatistics({ arms, fixed }: Tracing, { centre }: RunningEnvironment): RunningStatistics {
+  const counts = fixed(({ cell }) => (cell.horizon < LONGEST_TABLE ? LONGEST_TABLE : 0));
+  const binary = fixed(({ facts }) => facts.model === 'bernoulli');
+  return new RunningStatistics({ arms, centre: () => centre, binary, counts });
+}
+
+type Definition = VectorPolicyDefinition | IndexPolicyDefinition;
+
+function traceDefinition(definition: Definition, setup: PolicySetup): Policy {
+  if ('trace' in definition) return checkHooks('vector policy', definition.trace(setup));
+  const names = setup.fixed(({ parameters }) =>
+    Object.keys(parameters).filter((name) => typeof parameters[name] === 'number'),
+  );
+  const values = Object.fromEntries(names.map((name) => [name, setup.parameters[name] as Real]));
+  return indexRule(setup, formulaIndex(setup, definition.index, values));
+}
+
+/** A policy that forgets sees only its memory, which takes in each reward before it does. */
+function withMemory(definition: Definition, setup: PolicySetup): Policy {
+  const memory = definition.memory?.(setup);
+  if (!memory) return traceDefinition(definition, setup);
+  const policy = traceDefinition(definition, { ...setup, statistics: memory });
+  const { index } = policy;
+  return {
+    ...policy,
+    start() {
+      memory.start?.();
+      policy.start?.();
+    },
+    learn(play, { t }) {
+      memory.learn(play.arm, play.reward, t);
+      policy.learn?.(play, { arm: memory.of(play.arm), t });
+    },
+    index: index && ((arm, round) => index(memory.of(arm.number), round)),
+  };
+}
+
+/** The last round whose reward is learnt before a round's choice, where rewards come in the order of their rounds. */
+export function learntThrough({ fixed, count }: Tracing, round: Int): Int {
+  if (fixed(({ cell }) => isImmediate(cell.feedback))) return round.sub(1);
+  const batch = count(({ cell }) => Math.min(cell.feedback.batch, cell.horizon + 1));
+  const delay = count(({ cell }) => Math.min(cell.feedback.delay as number, cell.horizon));
+  return max(round.sub(1).div(batch).mul(batch).sub(delay), 0);
+}
+
+/** A policy with its options and its statistics, which take the cell's rounds though the policy may restart. */
+export function tracePolicy(
+  tracing: Tracing,
+  definition: Definition,
+  environment: RunningEnvironment,
+  lifetime: Lifetime,
+) {
+  const { arms, fixed, count } = tracing;
+  const inputs = narrowInputs(tracing, ({ policyCell }) => policyCell);
+  const random = tracing.stream(PURPOSES.policy);
+  const [{ statistics, learnt, hooks }, reset] = withReset(() => {
+    const statistics = createStatistics(tracing, environment);
+    const parameters = traceParameters(inputs);
+    const horizon = inputs.input((cell) => cell.horizon);
+    const setup = { ...inputs, parameters, arms, horizon, random, statistics, trueMean: environment.mean };
+    const own = withMemory(definition, setup);
+    const checked = fixed(({ cell }) => cell.policy.module !== undefined) ? checkingArms(own, setup) : own;
+    return { statistics, learnt: laneArray(1), hooks: withOptions(checked, setup) };
+  });
+
+  const restarts = fixed(({ cell }) => cell.policy.options.restart !== undefined);
+  const inOrder = !fixed(({ cell }) => hasRandomDelay(cell.feedback));
+  const since = count((epoch) => epoch.since);
+  const ownRound = (round: Int) => (restarts ? round.sub(since) : round);
+  const warmupRounds = count(({ policyCell, cell }) => Math.min((policyCell.options.warmup ?? 0) * arms, cell.horizon));
+  /** Observers see every learnt reward, also those that a restart has wiped. */
+  const allLearnt = restarts ? createStatistics(tracing, environment) : statistics;
+
+  function start(): void {
+    statistics.start();
+    hooks.start?.();
+  }
+
+  function learn(play: Play): void {
+    const [round, counted] = [ownRound(play.round), learnt.add(0, 1)];
+    const arm = statistics.learn(play.arm, play.reward);
+    // The play's chance is a getter, which a spread would evaluate.
+    hooks.learn?.(Object.create(play, { round: { value: round } }), { arm, t: inOrder ? round.real() : counted });
+  }
+
+  return {
+    hooks,
+    statistics,
+    allLearnt,
+    restarts,
+    start,
+    restart() {
+      reset();
+      start();
+    },
+    choose: lifetime.guard(hooks.choose),
+    /** A round as the policy sees it. */
+    view(round: Int): Round {
+      const t = inOrder ? max(ownRound(learntThrough(tracing, round)), 0).real() : learnt.get();
+      return {
+        round: ownRound(round),
+        step: ownRound(round).sub(warmupRounds).sub(1),
+        t,
+        feature: environment.feature,
+      };
+    },
+    learn: (play: Play) =>
+      lifetime.whileLearning(() => {
+        if (!restarts) return learn(play);
+        allLearnt.learn(play.arm, play.reward);
+        when(play.round.gt(since), () => learn(play));
+      }),
+    /** For a policy that reads only its statistics: gathers rewards apart, and learns them all at once. */
+    batch() {
+      const arrived = createStatistics(tracing, environment);
+      return {
+        learn: ({ arm, reward }: Play) =>
+          lifetime.whileLearning(() => {
+            arrived.learn(arm, reward);
+            learnt.add(0, 1);
+          }),
+        end: () => lifetime.whileLearning(() => statistics.adopt(arrived)),
+      };
+    },
+  };
+}
+
+export type RunningPolicy = ReturnType<typeof tracePolicy>;

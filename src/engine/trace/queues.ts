@@ -1,0 +1,136 @@
+/** Batches and delays: where plays wait until they are learnt. */
+import { delayQuantile, longestWait } from '../../experiment/delays.ts';
+import { anyLane, repeatWhileAny } from '../../kernel/control.ts';
+import {
+  bool,
+  ceil,
+  eachLane,
+  type Int,
+  laneArray,
+  loop,
+  loopFrom,
+  min,
+  select,
+  tileWide,
+  variable,
+  when,
+} from '../../kernel/index.ts';
+import { powerOfTwoAbove } from '../../maths/elementary.ts';
+import { narrowInputs } from '../../model/inputs.ts';
+import type { Play } from '../../model/policy.ts';
+import type { RandomDelay } from '../../model/settings.ts';
+import { learntThrough } from './policy.ts';
+import { PURPOSES, type Tracing } from './tracing.ts';
+
+/** Who takes the rewards of a batch, and is then told that it has ended. */
+interface Receiver {
+  learn(play: Play): void;
+  end(): void;
+}
+
+/** Gives the step that takes a round's play, and passes on all that is due at the end of that round. */
+type Queue = (tracing: Tracing, receiver: Receiver) => (play: Play) => void;
+
+const batchOf = ({ count }: Tracing): Int => count(({ cell }) => Math.min(cell.feedback.batch, cell.horizon + 1));
+
+/** If a batch ends with this round, runs the body for the tile and tells the receiver. */
+function atBatchEnd(tracing: Tracing, receiver: Receiver, round: Int, body = () => {}): void {
+  tileWide(() =>
+    when(round.mod(batchOf(tracing)).eq(0), () => {
+      body();
+      eachLane(receiver.end);
+    }),
+  );
+}
+
+/**
+ * A ring buffer of plays by their rounds. What the policy never reads takes no room. Its length is a power of two, so
+ * that a sweep over batches and delays needs few kernels.
+ */
+function playRing({ fixed }: Tracing) {
+  const capacity = fixed(({ cell }) => powerOfTwoAbove(longestWait(cell)));
+  const dimension = fixed(({ facts }) => facts.context?.dimension ?? 0);
+  const placeOf = (round: Int) => round.and(capacity - 1);
+  const arms = laneArray(capacity, 'int');
+  const [rewards, chances] = [laneArray(capacity), laneArray(capacity)];
+  const features = laneArray(capacity * Math.max(1, dimension));
+  return {
+    capacity,
+    placeOf,
+    put(play: Play) {
+      const place = placeOf(play.round);
+      arms.set(place, play.arm);
+      rewards.set(place, play.reward);
+      chances.set(place, play.chance);
+      if (dimension > 0) loop(dimension, (j) => features.set(place.mul(dimension).add(j), play.feature(j)));
+    },
+    take: (round: Int, place = placeOf(round)): Play => ({
+      round,
+      arm: arms.get(place),
+      reward: rewards.get(place),
+      chance: chances.get(place),
+      feature: (j) => features.get(place.mul(dimension).add(j)),
+    }),
+  };
+}
+
+/** With no delay, for a receiver that keeps rewards from the policy by itself: nothing waits. */
+export const atBatchEnds: Queue = (tracing, receiver) => (play) => {
+  receiver.learn(play);
+  atBatchEnd(tracing, receiver, play.round);
+};
+
+export const afterFixedDelay: Queue = (tracing, receiver) => {
+  const waiting = playRing(tracing);
+  return (play) => {
+    waiting.put(play);
+    atBatchEnd(tracing, receiver, play.round, () => {
+      const [from, to] = [play.round, play.round.add(1)].map((round) => learntThrough(tracing, round).add(1));
+      loopFrom(from, to, (played) => eachLane(() => receiver.learn(waiting.take(played))));
+    });
+  };
+};
+
+/** Each coming batch has a linked list of the plays that it will learn, by their rounds in order; 0 ends a list. */
+export const afterRandomDelay: Queue = (tracing, receiver) => {
+  const batch = batchOf(tracing);
+  const neverLearnt = tracing.input(({ cell }) => Math.floor(cell.horizon / cell.feedback.batch) + 1);
+  const lists = tracing.fixed(({ cell }) => powerOfTwoAbove(longestWait(cell) / cell.feedback.batch + 2));
+  const delayAt = delayQuantile(narrowInputs(tracing, ({ cell }) => cell.feedback.delay as RandomDelay));
+  const random = tracing.stream(PURPOSES.delay);
+  const { capacity, placeOf, ...waiting } = playRing(tracing);
+  // The spare last link is written in place of a predecessor's where a list is empty.
+  const [next, first, last] = [capacity + 1, lists, lists].map((length) => laneArray(length, 'int'));
+
+  function enlist(play: Play): void {
+    const { round } = play;
+    const due = min(ceil(delayAt(random.uniform()).add(round.real()).div(batch.real())), neverLearnt);
+    const list = due.int().and(lists - 1);
+    const [head, tail] = [first.get(list), last.get(list)];
+    waiting.put(play);
+    next.set(placeOf(round), 0);
+    next.set(select(head.eq(0), capacity, placeOf(tail)), round);
+    first.set(list, select(head.eq(0), round, head));
+    last.set(list, round);
+  }
+
+  function deliver(list: Int): void {
+    repeatWhileAny(() => {
+      const anyLeft = variable(bool(false));
+      eachLane(() => {
+        const round = first.get(list);
+        when(round.ne(0), () => {
+          first.set(list, next.get(placeOf(round)));
+          receiver.learn(waiting.take(round));
+        });
+        anyLeft.set(anyLeft.get().or(first.get(list).ne(0)));
+      });
+      return anyLane(anyLeft.get());
+    });
+  }
+
+  return (play) => {
+    enlist(play);
+    atBatchEnd(tracing, receiver, play.round, () => deliver(play.round.div(batch).and(lists - 1)));
+  };
+};

@@ -1,3 +1,0 @@
-import topTwo from './top-two.ts';
-
-export const allocationPolicies = [topTwo];
