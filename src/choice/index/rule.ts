@@ -46,26 +46,27 @@ function scanning(setup: PolicySetup, index: Index, options?: ScanOptions): Poli
   };
 }
 
-/** Draws one arm's index at a time for the whole tile: the loop is short, and the rejected draws are gathered. */
-function drawing(setup: PolicySetup, index: Index, options: ScanOptions): Policy['choose'] {
+/** Computes one arm's index at a time for the whole tile: the code is short, and rejected draws are gathered. */
+function armByArm(setup: PolicySetup, index: Index, options: ScanOptions): Policy['choose'] {
   const { arms, statistics } = setup;
-  const drawn = laneArray(arms);
+  const indices = laneArray(arms);
   return ({ t }) => {
-    loopInStep(arms, (arm) => drawn.set(arm, index(statistics.of(arm), statistics.total(t))));
-    return scan(setup, (arm) => drawn.get(arm), options);
+    loopInStep(arms, (arm) => indices.set(arm, index(statistics.of(arm), statistics.total(t))));
+    return scan(setup, (arm) => indices.get(arm), options);
   };
 }
 
 function byExpression(setup: PolicySetup, expression: Node, pays = skippingPays): Policy {
   const { statistics, fixed } = setup;
-  const { index, work } = stage(expression, statistics);
+  const { index, work, isLong } = stage(expression, statistics);
   const running = statistics instanceof RunningStatistics ? statistics : undefined;
   const fewest = Number(running !== undefined && fixed((cell) => cell.needsEveryArm));
   const [rises, still, clamped, neverNaN] = setup.fixedBy((rangeOf) => {
     const { direction, clamped, nan } = trendOf(expression, fewest, (input) => rangeOf(new Value(input)));
     return [direction === 1, direction === 0, clamped, !nan];
   });
-  if (dependenciesOf(expression) & DRAWS) return { choose: drawing(setup, index, { neverNaN }) };
+  if (dependenciesOf(expression) & DRAWS) return { choose: armByArm(setup, index, { neverNaN }) };
+  if (isLong) return { choose: armByArm(setup, index, { neverNaN }), index: shown(setup, index) };
 
   // Bounds are renewed for the whole tile at once, which needs the same t in every replicate.
   const bounded = still || (rises && !fixed(({ feedback }) => hasRandomDelay(feedback)));

@@ -90,17 +90,23 @@ const isOfCount = (node: Node): boolean => isTerm(node) && dependenciesOf(node) 
 const isQuickFromCount = (node: Node): boolean =>
   [...nodesOf(node)].every((part) => !isOfArm(part) || isCheap(part) || CHOICES.includes(part.op));
 
+const LONG = 150;
+
 export interface StagedIndex {
   index: Index;
   /** What is left for each arm in each round is only sums and products, or is an iteration. */
   work: 'cheap' | 'fair' | 'costly';
+  /** Its code should be traced only once, since the time to compile grows with every copy. */
+  isLong: boolean;
 }
 
 /** Takes terms of n from tables, and keeps terms of one arm until it learns. The compiler hoists terms of t alone. */
 export function stage(expression: Node, statistics: ArmStatistics): StagedIndex {
+  const nodes = [...nodesOf(expression)];
+  const isLong = nodes.reduce((size, { primitive }) => size + (primitive ? 10 : 1), 0) > LONG;
   // Beside an iteration, kept terms would save nothing and fill the cache.
-  if ([...nodesOf(expression)].some((node) => isMixed(node) && node.primitive?.costly)) {
-    return { index: toIndex(expression), work: 'costly' };
+  if (nodes.some((node) => isMixed(node) && node.primitive?.costly)) {
+    return { index: toIndex(expression), work: 'costly', isLong };
   }
   const root = (symbolically(() => regroup(expression)) as Real).node;
   const kept = new Map<Node, Term>();
@@ -119,5 +125,9 @@ export function stage(expression: Node, statistics: ArmStatistics): StagedIndex 
       kept.set(node, ofArm);
     }
   }
-  return { index: toIndex(root, kept), work: [...nodesOf(root)].filter(isMixed).every(isCheap) ? 'cheap' : 'fair' };
+  return {
+    index: toIndex(root, kept),
+    work: [...nodesOf(root)].filter(isMixed).every(isCheap) ? 'cheap' : 'fair',
+    isLong,
+  };
 }
