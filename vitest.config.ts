@@ -1,20 +1,36 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const source = (name: string) => fileURLToPath(new URL(`src/${name}.ts`, import.meta.url));
 
-export default defineConfig(({ mode }) => ({
-  resolve: {
-    alias: [
-      { find: /^manyarms$/, replacement: source('index') },
-      { find: /^manyarms\/authoring$/, replacement: source('authoring') },
-    ],
-  },
-  test: {
-    // Installing the package needs a registry and minutes, so it has a command of its own.
-    include: [mode === 'package' ? 'test/package/install.ts' : 'test/**/*.test.ts'],
-    globalSetup: 'test/support/setup.ts',
-    testTimeout: 120_000,
-    hookTimeout: mode === 'package' ? 900_000 : 120_000,
-  },
-}));
+const LONG = 'test/**/*.long.test.ts';
+
+/** `npm test` runs the first. `.ci/run` runs them all, each as `vitest run --mode <name>`. */
+const MODES = {
+  test: { include: ['test/**/*.test.ts'], exclude: [LONG] },
+  // Checks that need many seconds: large samples, large files, killing and resuming.
+  long: { include: [LONG], testTimeout: 600_000 },
+  // Installing the package needs a registry and minutes.
+  package: { include: ['test/package/install.ts'], hookTimeout: 900_000 },
+};
+
+export default defineConfig(({ mode }) => {
+  if (!(mode in MODES)) throw new Error(`Unknown mode ${mode}: use one of ${Object.keys(MODES).join(', ')}`);
+  return {
+    resolve: {
+      alias: [
+        { find: /^manyarms$/, replacement: source('index') },
+        { find: /^manyarms\/authoring$/, replacement: source('authoring') },
+      ],
+    },
+    test: {
+      globalSetup: 'test/support/setup.ts',
+      // Vitest would leave a core free, which on two cores is half of them.
+      maxWorkers: availableParallelism(),
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+      ...MODES[mode],
+    },
+  };
+});
