@@ -5,37 +5,20 @@ import { policies } from '../../src/policies/index.ts';
 import topTwo from '../../src/policies/top-two.ts';
 import { expectAgreement } from '../reference/agreement.ts';
 import { enumerateRegret } from '../reference/enumerate.ts';
-import * as worlds from '../reference/environments.ts';
-import { range, simulateReference } from '../reference/simulate.ts';
 import { runCell } from '../support/cells.ts';
-import { countBased, onBernoulli, onGaussian, SD } from './catalogue.ts';
+import { countBased, onBernoulli, onGaussian } from './catalogue.ts';
+import { compareWithReference, MANY_ARMS } from './comparison.ts';
 
-/** The engine keeps more than 24 arms in trees. */
-const DESIGNS = [
-  { title: 'three arms', means: [0.3, 0.7, 0.5], horizon: 80, replicates: 500 },
-  {
-    title: 'batches and delays',
-    means: [0.3, 0.7, 0.5],
-    horizon: 80,
-    replicates: 500,
-    feedback: { batch: 7, delay: 5 },
-  },
-  { title: 'many arms', means: range(26).map((arm) => (((arm * 7) % 26) + 1) / 28), horizon: 200, replicates: 30 },
-];
+const THREE_ARMS = { means: [0.3, 0.7, 0.5], horizon: 80, replicates: 500 };
 
-describe.each(DESIGNS)('against the plain reference, with $title', ({ means, horizon, replicates, feedback }) => {
-  async function compare({ spec, reference }, environment, world) {
-    const design = { horizon, feedback, replicates };
-    const expected = simulateReference({ ...design, environment: world, policy: reference });
-    const { regret } = await runCell({ ...design, replicates: 8 * replicates, environment, policies: [spec] });
-    expectAgreement(regret, expected.regret);
-  }
-  it.each(onBernoulli)('Bernoulli $name', (policy) =>
-    compare(policy, { type: 'bernoulli', means }, worlds.bernoulli(means)),
-  );
-  it.each(onGaussian)('Gaussian $name', (policy) =>
-    compare(policy, { type: 'gaussian', means, sd: SD }, worlds.gaussian(means, SD)),
-  );
+describe.each([
+  { title: 'three arms', ...THREE_ARMS },
+  { title: 'batches and delays', ...THREE_ARMS, feedback: { batch: 7, delay: 5 } },
+  // Enough for a gross fault. agreement.long.test.ts tells close policies apart.
+  { title: 'many arms', ...MANY_ARMS, replicates: 30 },
+])('against the plain reference, with $title', (design) => {
+  it.each(onBernoulli)('Bernoulli $name', (pair) => compareWithReference(pair, 'bernoulli', design));
+  it.each(onGaussian)('Gaussian $name', (pair) => compareWithReference(pair, 'gaussian', design));
 });
 
 describe('against the exact enumeration on two Bernoulli arms', () => {

@@ -61,6 +61,8 @@ export interface Design<Context = unknown> {
   /** Overrides the policy's own. */
   warmup?: number;
   feedback?: { batch?: number; delay?: number | ((random: Random) => number) };
+  /** Rounds at which to note the regret so far. */
+  checkpoints?: readonly number[];
   seed?: number;
 }
 
@@ -92,7 +94,7 @@ function runReplicate<Context>(design: Design<Context>, random: Random) {
   const world = design.environment(random);
   const view = emptyView<Context>(world.arms, design.horizon);
   const player = design.policy(random, { K: view.K, T: view.T });
-  const run = { regret: 0, reward: 0, lastOptimal: 0, pulls: zeros(view.K), view, player };
+  const run = { regret: 0, regretCurve: [] as number[], reward: 0, lastOptimal: 0, pulls: zeros(view.K), view, player };
   let waiting: (Play<Context> & { arrives: number })[] = [];
 
   for (let round = 1; round <= design.horizon; round++) {
@@ -104,6 +106,7 @@ function runReplicate<Context>(design: Design<Context>, random: Random) {
     const reward = world.reward(arm, means[arm]);
     const gap = Math.max(...means) - means[arm];
     run.regret += gap;
+    if (design.checkpoints?.includes(round)) run.regretCurve.push(run.regret);
     run.reward += reward;
     run.lastOptimal = gap === 0 ? 1 : 0;
     run.pulls[arm] += 1;
@@ -130,6 +133,7 @@ export function simulateReference<Context>(design: Design<Context>) {
   return {
     runs,
     regret: estimate(runs.map((run) => run.regret)),
+    regretCurve: runs[0].regretCurve.map((_, point) => estimate(runs.map((run) => run.regretCurve[point]))),
     reward: estimate(runs.map((run) => run.reward)),
     optimalRate: estimate(runs.map((run) => run.lastOptimal)),
     pulls: runs[0].pulls.map((_, arm) => estimate(runs.map((run) => run.pulls[arm]))),
