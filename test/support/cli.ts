@@ -8,12 +8,12 @@ import { afterAll } from 'vitest';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const cliPath = join(root, 'dist/cli.js');
 
-type Options = { cwd?: string; env?: Record<string, string> };
+type Options = { cwd?: string; env?: Record<string, string>; node?: string };
 type Outcome = { status: number | null; signal: string | null; stdout: string; stderr: string };
 
 /** Starts the built command, by default in a new scratch folder. `output` grows while it runs. */
-export function startCli(args: string[], { cwd = scratch(), env }: Options = {}) {
-  const child = spawn(process.execPath, [cliPath, ...args], { cwd, env: { ...process.env, ...env } });
+export function startCli(args: string[], { cwd = scratch(), env, node = process.execPath }: Options = {}) {
+  const child = spawn(node, [cliPath, ...args], { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {

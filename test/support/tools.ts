@@ -6,6 +6,8 @@ const TOOLS = {
   server: { variable: 'MANYARMS_SERVER', commands: ['valkey-server', 'redis-server'] },
   // Never taken from PATH, where a Python seldom has pyarrow, Polars, DuckDB and pandas.
   python: { variable: 'MANYARMS_PYTHON', commands: [] },
+  // Another major version than the one that runs the tests.
+  'second Node': { variable: 'MANYARMS_SECOND_NODE', commands: [] },
 };
 
 function isExecutable(path: string): boolean {
