@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -11,9 +11,12 @@ export const cliPath = join(root, 'dist/cli.js');
 type Options = { cwd?: string; env?: Record<string, string>; node?: string };
 type Outcome = { status: number | null; signal: string | null; stdout: string; stderr: string };
 
+const children: ChildProcess[] = [];
+
 /** Starts the built command, by default in a new scratch folder. `output` grows while it runs. */
 export function startCli(args: string[], { cwd = scratch(), env, node = process.execPath }: Options = {}) {
   const child = spawn(node, [cliPath, ...args], { cwd, env: { ...process.env, ...env } });
+  children.push(child);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {
@@ -30,6 +33,8 @@ export const cli = (args: string[], options?: Options) => startCli(args, options
 
 const folders: string[] = [];
 afterAll(() => {
+  // A test that timed out leaves its command running.
+  for (const child of children) child.kill('SIGKILL');
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
 });
 
