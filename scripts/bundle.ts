@@ -12,8 +12,11 @@ import { arrowByCaller, plainTextWidth } from './start-up.ts';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
-/** Packages of many small files, which load several times faster as one. The rest stay imports. */
-const BUNDLED = /^(@stdlib\/.*|fastest-levenshtein|apache-arrow|yaml|yargs|watr)$/;
+/**
+ * What users install stays an import, but for Arrow (see `arrowByCaller`). The devDependencies that the source imports
+ * are bundled: they have many small files, which load several times faster as one.
+ */
+const INSTALLED = Object.keys(manifest.dependencies).filter((name) => name !== 'apache-arrow');
 
 /** Writes the JavaScript and the font of `dist`, all in one folder: `src/host/built.ts` relies on that. */
 export async function bundle(): Promise<void> {
@@ -32,7 +35,7 @@ export async function bundle(): Promise<void> {
     format: 'esm',
     // Common chunks give a user's module and the worker that loads it one and the same tracer.
     splitting: true,
-    external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.test(name)),
+    external: INSTALLED,
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

@@ -1,5 +1,6 @@
 /** The library's ways to run a study. Workers start first and all else loads meanwhile, so imports here are lazy. */
 import { dirname, join, relative, resolve } from 'node:path';
+import { host } from '#host';
 import type { RunInfo, RunTableName } from './results/format.ts';
 import type { Results } from './results/read.ts';
 import type { Estimate } from './run/estimate.ts';
@@ -61,7 +62,7 @@ export async function runStudy(spec: string | Spec, options: RunOptions = {}): P
     const out = options.out ?? join('results', shard ? `${name}-shard-${shard.index}-of-${shard.of}` : name);
     const home = resolve(options.directory ?? (typeof spec === 'string' ? dirname(spec) : '.'));
     const source = shard && { spec: run.study.spec, directories: [relative(out, home), home] };
-    const { executeToFolder } = await import('./run/execute.ts');
+    const { executeToFolder } = await import('./run/to-folder.ts');
     return { out, run: await executeToFolder(run, { out, overwrite: options.overwrite, shard, source }) };
   });
 }
@@ -72,8 +73,7 @@ export async function estimateStudy(
   options: Omit<SimulateOptions, 'queue'> = {},
 ): Promise<Estimate> {
   const { checkWorkers } = await import('./run/pool.ts');
-  const { usableCores } = await import('./run/cores.ts');
-  const workers = checkWorkers(options.workers ?? usableCores());
+  const workers = checkWorkers(options.workers ?? host.threads.cores());
   return withRun(spec, { ...options, workers: 1, queue: undefined }, async ({ study, executor, signal }) =>
     (await import('./run/estimate.ts')).estimate(study, executor, workers, signal),
   );

@@ -18,6 +18,7 @@ const LAYERS = [
   ['exact', 'run', 'export'],
   ['queue', 'report', 'throughput'],
   ['simulate'],
+  ['library'],
   ['index'],
   ['cli'],
 ];

@@ -1,9 +1,10 @@
-import type { Message } from '../src/run/processes.ts';
+import type { Message } from '../src/host/node/processes.ts';
+import type { Request } from '../src/run/pool.ts';
 import perform from './tasks.ts';
 
-let kept: Message['data'] = {};
+let kept: Request['resources']['data'] = {};
 
-process.on('message', async ({ request, data = kept }: Message) => {
+process.on('message', async ({ request, data = kept }: Message<Request>) => {
   kept = data;
   const reply = await perform({ ...request, resources: { ...request.resources, data: { ...data } } });
   // The send fails if the run has ended meanwhile, and then so does this process.

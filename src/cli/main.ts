@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
+import { offerLibrary } from '../engine/libraries.ts';
 import { reportFailure } from './failure.ts';
 
 // The build reads this to choose a copy of Arrow that loads faster.
 Object.assign(globalThis, { isManyarmsCommand: true });
+offerLibrary(() => import('../library.ts'));
 
 /** Starts the threads of a local run, so that they boot while its arguments are read. The run finds them waiting. */
 async function warmUp(args: string[]): Promise<void> {

@@ -7,7 +7,7 @@ import {
   Type,
   tableFromIPC,
 } from '@uwdata/flechette';
-import { decompressZstd } from 'hyparquet-compressors';
+import { decompress as decompressZstd } from 'fzstd';
 import { InputError } from '../messages/errors.ts';
 import { trueScale } from './arrow-schema.ts';
 import { decimalValue } from './decimals.ts';

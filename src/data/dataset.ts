@@ -1,3 +1,4 @@
+import { host } from '#host';
 import { RESAMPLES } from './uncertainty.ts';
 
 /** View 0 of a dataset is the file as it is; each later view weights its rows as one bootstrap resample. */
@@ -51,5 +52,5 @@ export interface Dataset {
   features?: Features;
 }
 
-export const sharedFloats = (length: number): Float64Array => new Float64Array(new SharedArrayBuffer(8 * length));
-export const sharedIndices = (length: number): Uint32Array => new Uint32Array(new SharedArrayBuffer(4 * length));
+export const sharedFloats = (length: number): Float64Array => new Float64Array(host.threads.sharedMemory(8 * length));
+export const sharedIndices = (length: number): Uint32Array => new Uint32Array(host.threads.sharedMemory(4 * length));

@@ -21,3 +21,22 @@ export function decompressLz4Frame(frame: Uint8Array): Uint8Array {
   }
   return output.subarray(0, length);
 }
+
+export function decompressLz4Block(block: Uint8Array, length: number): Uint8Array {
+  const output = new Uint8Array(length);
+  return output.subarray(0, lz4.decompressBlock(block, output, 0, block.length, 0));
+}
+
+/** Parquet's older LZ4: blocks, each after its two sizes. Some writers gave this name to a bare block. */
+export function decompressHadoopLz4(page: Uint8Array, length: number): Uint8Array {
+  const view = new DataView(page.buffer, page.byteOffset, page.byteLength);
+  const output = new Uint8Array(length);
+  let [at, filled] = [0, 0];
+  while (at + 8 <= page.length) {
+    const [end, size] = [filled + view.getUint32(at), view.getUint32(at + 4)];
+    if (end > length || at + 8 + size > page.length) break;
+    if (lz4.decompressBlock(page, output, at + 8, size, filled) !== end) break;
+    [at, filled] = [at + 8 + size, end];
+  }
+  return at === page.length && filled === length ? output : decompressLz4Block(page, length);
+}

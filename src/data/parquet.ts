@@ -1,7 +1,8 @@
-import { parquetMetadataAsync, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import { decompress as decompressZstd } from 'fzstd';
+import { type Compressors, parquetMetadataAsync, parquetScan, parquetSchema, type SchemaElement } from 'hyparquet';
 import { InputError } from '../messages/errors.ts';
 import { decimalValue } from './decimals.ts';
+import { decompressHadoopLz4, decompressLz4Block } from './lz4.ts';
 import { type Batch, type Bytes, quote } from './source.ts';
 
 const scaleOf = ({ logical_type, converted_type, scale = 0 }: SchemaElement): number | undefined =>
@@ -21,6 +22,18 @@ function unscaled(stored: Uint8Array | bigint | number): bigint | number {
 const isTime = ({ logical_type, converted_type = 'UTF8' }: SchemaElement): boolean =>
   logical_type?.type === 'TIME' || ['TIME_MILLIS', 'TIME_MICROS', 'INTERVAL'].includes(converted_type);
 
+/**
+ * hyparquet reads Snappy itself. Its companion package of codecs makes a WebAssembly memory as it loads, for which a
+ * main thread under `ulimit -v` has too few addresses.
+ */
+const compressorsOf = ({ decompress }: Bytes): Compressors => ({
+  GZIP: (page) => decompress('gzip', page),
+  BROTLI: (page) => decompress('brotli', page),
+  ZSTD: (page) => decompressZstd(page),
+  LZ4: decompressHadoopLz4,
+  LZ4_RAW: decompressLz4Block,
+});
+
 /** One row group at a time. */
 export async function* readParquet(bytes: Bytes): AsyncGenerator<Batch> {
   const slice = async (start: number, end = bytes.size) => (await bytes.read(start, end)).buffer;
@@ -29,6 +42,7 @@ export async function* readParquet(bytes: Bytes): AsyncGenerator<Batch> {
   const elements = parquetSchema(stored).children.map((child) => child.element);
   const header = elements.map((element) => element.name);
   const metadata = { ...stored, schema: stored.schema.map(withoutDecimal) };
+  const compressors = compressorsOf(bytes);
   // Old writers leave text unmarked, so bytes are read as text except in a decimal.
   const [scan, rawScan] = await Promise.all(
     [true, false].map((utf8) => parquetScan({ file, metadata, compressors, utf8 })),

@@ -1,17 +1,15 @@
-/** A file's content, wherever it is kept. */
-export interface Bytes {
-  size: number;
-  /** A fresh array, which stops short at the end of the file. */
-  read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>>;
-  /** The host's own, since the standard `DecompressionStream` refuses a gzip file that was appended to. */
-  gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
-}
+import { host } from '#host';
+import type { Bytes } from '../host/types.ts';
+
+export type { Bytes };
 
 export interface DataFile {
   /** As the user knows it, with `/` between folders. */
   name: string;
   open(): Promise<Bytes>;
 }
+
+export const fileAt = (name: string, location: string): DataFile => ({ name, open: () => host.files.open(location) });
 
 /** A column's title, or its position counted from 1. */
 export type ColumnName = string | number;

@@ -3,25 +3,10 @@
  * cannot run under the old hash. Each thread has its own store, which tasks fill.
  */
 
-import { SourceMap } from 'node:module';
+import { host } from '#host';
 import { describeThrown } from '../messages/errors.ts';
-import type { Resources } from '../model/cell.ts';
-
-/** A module and the local files that it imports, as one ES module. */
-export interface Bundle {
-  hash: string;
-  /** The module's file, as in `Resources.paths`. */
-  location: string;
-  /** The same without symbolic links. The text and the source map name files from its folder. */
-  entry: string;
-  text: string;
-  sourceMap: string;
-  /** The entries of manyarms that it imports. */
-  libraries: string[];
-}
-
-/** The variable through which a bundle's text reaches the running manyarms and its own folder. */
-export const HOST = '__manyarms';
+import { scriptName } from './script.ts';
+import type { Bundle } from './types.ts';
 
 const bundles = new Map<string, Bundle>();
 
@@ -31,19 +16,16 @@ export function keepBundle(bundle: Bundle): void {
 
 export const findBundle = (hash: string, location: string) => bundles.get(`${hash} ${location}`);
 
-export const bundlesOf = ({ paths }: Resources): Bundle[] =>
+export const bundlesOf = (paths: Record<string, string>): Bundle[] =>
   Object.entries(paths).flatMap(([hash, location]) => findBundle(hash, location) ?? []);
-
-/** What stack traces call a bundle. Its own lines are one down, below the import of the host. */
-export const scriptName = ({ hash }: Bundle) => `manyarms-module-${hash.slice(0, 16)}`;
 
 /** The innermost line of a user's files in an error's stack, such as `lib/score.ts:12`. */
 export function placeOf(thrown: unknown): string | undefined {
   const stack = (thrown instanceof Error && thrown.stack) || '';
   for (const [, name, line, column] of stack.matchAll(/(manyarms-module-\w+):(\d+):(\d+)/g)) {
     const bundle = [...bundles.values()].find((each) => scriptName(each) === name);
-    const found = bundle && new SourceMap(JSON.parse(bundle.sourceMap)).findEntry(Number(line) - 2, Number(column) - 1);
-    if (found && 'originalSource' in found) return `${decodeURI(found.originalSource)}:${found.originalLine + 1}`;
+    const place = bundle && host.modules.sourceOf(bundle, Number(line) - 2, Number(column) - 1);
+    if (place) return place;
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { RunError } from '../messages/errors.ts';
@@ -91,6 +92,7 @@ class QueueExecutor implements Executor {
         if (outcome instanceof Uint8Array) resolve(outcome);
         else reject(outcome);
       };
+      if (signal) setMaxListeners(0, signal);
       signal?.addEventListener('abort', abort);
       const pending = { job, name: '', isQueued: false, parts: new ReplyParts(), settle };
       this.pending.set(job.id, pending);

@@ -39,13 +39,25 @@ function fromNumbers(type: DataType, values: Float64Array, dictionary?: Vector<U
   return makeData({ type: type as Int32, data, ...common });
 }
 
+const encoder = new TextEncoder();
+
 function fromTexts(texts: readonly (string | null)[]): Data<Utf8> {
   const { length } = texts;
-  const encoded = texts.map((text) => Buffer.from(text ?? ''));
+  // UTF-8 takes at most three bytes for each unit of a string.
+  const bytes = new Uint8Array(3 * texts.reduce((sum, text) => sum + (text?.length ?? 0), 0));
   const valueOffsets = new Int32Array(length + 1);
-  for (let row = 0; row < length; row++) valueOffsets[row + 1] = valueOffsets[row] + encoded[row].length;
+  for (let row = 0, at = 0; row < length; row++) {
+    at += encoder.encodeInto(texts[row] ?? '', bytes.subarray(at)).written;
+    valueOffsets[row + 1] = at;
+  }
   const nullBitmap = bitmap(length, (row) => texts[row] !== null);
-  return makeData({ type: new Utf8(), length, valueOffsets, data: Buffer.concat(encoded), nullBitmap });
+  return makeData({
+    type: new Utf8(),
+    length,
+    valueOffsets,
+    data: bytes.subarray(0, valueOffsets[length]),
+    nullBitmap,
+  });
 }
 
 function withRoom(values: Float64Array, length: number): Float64Array {

@@ -1,19 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, writeSync } from 'node:fs';
+import { existsSync, writeSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { InputError } from '../messages/errors.ts';
 
+export { textIfAny } from '../host/node/files.ts';
+
 export function requireFolder(path: string): void {
   if (!existsSync(path)) throw new InputError(`There is no folder ${path}`);
-}
-
-/** A file's trimmed text; empty if it cannot be read. */
-export function textIfAny(path: string): string {
-  try {
-    return readFileSync(path, 'utf8').trim();
-  } catch {
-    return '';
-  }
 }
 
 /** Writes a file by rename, so that a failure leaves the earlier one as it was. */

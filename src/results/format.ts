@@ -1,3 +1,4 @@
+import type { Hardware } from '../host/types.ts';
 import { version as VERSION } from '../host/version.ts';
 import { InputError } from '../messages/errors.ts';
 import type { Axis } from '../model/study.ts';
@@ -57,7 +58,7 @@ export interface RunInfo {
   /** Time spent on saving progress. */
   checkpointSeconds: number;
   peakMemoryBytes: number;
-  hardware: { cpu: string; cores: number; memoryBytes: number; platform: string; node: string };
+  hardware: Hardware;
 }
 
 export function encodeMetadata({ format, version, spec, files, axes }: Metadata): Map<string, string> {

@@ -1,32 +1,14 @@
 import { existsSync } from 'node:fs';
 import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  type AsyncRecordBatchFileReader,
-  type RecordBatch,
-  RecordBatchReader,
-  type Schema,
-  Table,
-  tableFromIPC,
-} from 'apache-arrow';
+import { type AsyncRecordBatchFileReader, type RecordBatch, RecordBatchReader, type Schema, Table } from 'apache-arrow';
 import { InputError } from '../messages/errors.ts';
 import { requireFolder } from './files.ts';
-import { decodeMetadata, identityOf, type Metadata, type RunInfo, TABLES, type TableName } from './format.ts';
+import { decodeMetadata, type Metadata, type RunInfo, TABLES, type TableName } from './format.ts';
+import { gatherResults, type Results } from './gather.ts';
 import { withUnknownsAsNaN } from './unknowns.ts';
 
-export interface Results extends Metadata {
-  curves: Table;
-  summary: Table;
-  arms: Table;
-  comparisons: Table;
-  /** Each cell's resolved settings, as JSON in the column `settings`. */
-  cells: Table;
-  traces?: Table;
-  replicates?: Table;
-  throughput?: Table;
-  /** Timings and hardware, where `run.json` is at hand. */
-  run?: RunInfo;
-}
+export { gatherResults, type Results, tableFrom } from './gather.ts';
 
 /** A table on disk, to be read a batch at a time. */
 export interface OpenTable {
@@ -84,8 +66,6 @@ export async function readTable(directory: string, name: TableName): Promise<Tab
   }
 }
 
-export const tableFrom = (bytes: Uint8Array): Table => withUnknownsAsNaN(tableFromIPC(bytes));
-
 export async function readRunInfo(directory: string): Promise<RunInfo | undefined> {
   try {
     const info = JSON.parse(await readFile(join(directory, 'run.json'), 'utf8'));
@@ -93,28 +73,6 @@ export async function readRunInfo(directory: string): Promise<RunInfo | undefine
   } catch {
     return undefined;
   }
-}
-
-/** Checks that the tables are all there and come from one study. */
-export function gatherResults(tables: Partial<Record<TableName, Table>>, source: string, run?: RunInfo): Results {
-  const { curves, summary, arms, comparisons, cells, throughput, ...kept } = tables;
-  if (!summary && run?.shard) {
-    throw new InputError(`${source} is shard ${run.shard} of a study; join the shards with manyarms merge`);
-  }
-  if (!summary) throw new InputError(`${source} holds no finished results: it has no summary.arrow`);
-  if (!curves || !arms || !comparisons || !cells) {
-    const missing = Object.entries({ curves, arms, comparisons, cells }).find(([, table]) => !table)?.[0];
-    throw new InputError(`${source} has no ${missing}.arrow; run the study again to restore it`);
-  }
-  const metadata = decodeMetadata(summary.schema.metadata, source);
-  const belongs = (table: Table) => identityOf(decodeMetadata(table.schema.metadata, source)) === identityOf(metadata);
-  for (const [name, table] of Object.entries({ curves, arms, comparisons, cells, ...kept })) {
-    if (!belongs(table)) {
-      throw new InputError(`${source}: ${name}.arrow and summary.arrow come from different studies; run it again`);
-    }
-  }
-  const timed = throughput && belongs(throughput) ? { throughput } : {};
-  return { ...metadata, curves, summary, arms, comparisons, cells, ...kept, ...timed, ...(run && { run }) };
 }
 
 /** Loads the results that `manyarms run` saved in a folder. */

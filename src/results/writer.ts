@@ -8,6 +8,7 @@ import {
   Schema,
   Struct,
 } from 'apache-arrow';
+import { joinBytes } from '../host/bytes.ts';
 import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
 import type { Columns } from '../model/tally.ts';
@@ -121,8 +122,8 @@ function rowCount(table: Columns): number {
 export function encodeCellTable(study: TableStudy, types: TableTypes, table: Columns): Uint8Array {
   const chunks: Uint8Array[] = [];
   const named = { ...study, axes: renameClashes(study.axes, Object.keys(types)) };
-  const writer = new TableWriter(named, types, (bytes) => chunks.push(Buffer.from(bytes)));
+  const writer = new TableWriter(named, types, (bytes) => chunks.push(new Uint8Array(bytes)));
   for (let cell = 0; cell < study.cells.length; cell++) writer.append(cell, table, cell, cell + 1);
   writer.finish();
-  return Buffer.concat(chunks);
+  return joinBytes(chunks);
 }

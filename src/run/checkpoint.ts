@@ -6,6 +6,7 @@ import { Journal } from './journal.ts';
 import { PageIndex, type Places } from './pages.ts';
 import { decodeValue, encodeRecord, type Head, type ResultRecord } from './records.ts';
 import { endOf, type Span, without } from './spans.ts';
+import { unspool } from './spool.ts';
 import type { Node } from './tree.ts';
 
 /** Superseded tallies may pile up to this before they are cleared out. */
@@ -74,6 +75,11 @@ export class Checkpoint {
     return { damaged: this.cells.damagedBytes + this.tallies.damagedBytes > 0 };
   }
 
+  /** The pages that a worker has left in the folder. */
+  unspool(note: ResultRecord): AsyncIterable<ResultRecord> {
+    return unspool(note, this.directory);
+  }
+
   /** Saves the cells and rows that have been shelved. */
   flush(): void {
     this.checkLock();
@@ -123,7 +129,7 @@ export class Checkpoint {
     if (!wanted || job.rowsOf(span).includes(undefined)) return;
     job.pending = without(job.pending, span);
     // The copy lets go of the journal's read-ahead, and can be merged in place.
-    const tally = decodeValue<Tally>(Buffer.from(this.tallies.read(place)));
+    const tally = decodeValue<Tally>(new Uint8Array(this.tallies.read(place)));
     job.add({ ...span, tally, pages, saved: true }, this);
   }
 

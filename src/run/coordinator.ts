@@ -1,16 +1,15 @@
-import { EventEmitter, once, setMaxListeners } from 'node:events';
-import { performance } from 'node:perf_hooks';
+import { host } from '#host';
 import { RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
 import type { Tally } from '../model/tally.ts';
 import { breathe } from './breathe.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import type { Job, Jobs } from './job.ts';
-import { memoryShelf, type Shelves } from './journal.ts';
 import { PageIndex } from './pages.ts';
 import { decodeValue, type ResultRecord, splitRecords } from './records.ts';
 import { pendingRounds, Scheduler } from './scheduler.ts';
-import { type SpoolingResources, unspool } from './spool.ts';
+import { memoryShelf, type Shelves } from './shelf.ts';
+import type { SpoolingResources } from './spool.ts';
 import type { Executor } from './task.ts';
 
 const PROGRESS_MILLISECONDS = 100;
@@ -48,7 +47,7 @@ export class Coordinator {
   private readonly flights = new Set<Flight>();
   /** Jobs that hold tallies. */
   private readonly open = new Set<Job>();
-  private readonly events = new EventEmitter();
+  private waiting: (() => void)[] = [];
   private readonly started = performance.now();
   private totalRounds: number;
   private unfinished = 0;
@@ -68,7 +67,12 @@ export class Coordinator {
 
   /** Resolves when more results have been filed. */
   async change(signal: AbortSignal): Promise<void> {
-    await once(this.events, 'change', { signal });
+    if (!signal.aborted) await new Promise<void>((wake) => this.waiting.push(wake));
+    signal.throwIfAborted();
+  }
+
+  private announce(): void {
+    for (const wake of this.waiting.splice(0)) wake();
   }
 
   /** A failure aborts `stop`, with itself as the reason. Progress is saved however the run ends. */
@@ -79,9 +83,9 @@ export class Coordinator {
     onProgress?: (progress: Progress) => void,
   ) {
     const { signal } = stop;
-    setMaxListeners(0, signal);
+    signal.addEventListener('abort', () => this.announce());
     const spooling: SpoolingResources = { ...resources, spoolFolder: this.checkpoint?.directory };
-    const idle = performance.eventLoopUtilization();
+    const busyBefore = host.threads.busySeconds();
     const brief = this.scheduler.pendingSeconds < BRIEF_SECONDS;
     // Tasks are handed out as results arrive, so workers stay fed while this loop waits for the disk.
     const launch = () => {
@@ -91,7 +95,7 @@ export class Coordinator {
         const { pieces, seconds } = this.scheduler.next(slots);
         if (!pieces.length) break;
         const rounds = pieces.reduce((sum, { cell, count }) => sum + cell.horizon * count, 0);
-        const flight = { done: new Float64Array(new SharedArrayBuffer(8)), rounds, seconds };
+        const flight = { done: new Float64Array(host.threads.sharedMemory(8)), rounds, seconds };
         this.flights.add(flight);
         executor
           .run({ pieces }, spooling, { signal, rounds: flight.done })
@@ -100,7 +104,7 @@ export class Coordinator {
             this.flights.delete(flight);
             this.spent.rounds += rounds;
             launch();
-            this.events.emit('change');
+            this.announce();
           })
           .catch((error) => stop.abort(error));
       }
@@ -110,7 +114,7 @@ export class Coordinator {
       try {
         launch();
         report();
-        this.events.emit('change');
+        this.announce();
       } catch (error) {
         stop.abort(error);
       }
@@ -135,7 +139,7 @@ export class Coordinator {
       await this.save().catch(() => {});
     } finally {
       clearInterval(ticker);
-      this.spent.coordinatorSeconds = performance.eventLoopUtilization(idle).active / 1000;
+      this.spent.coordinatorSeconds = host.threads.busySeconds() - busyBefore;
     }
   }
 
@@ -153,7 +157,7 @@ export class Coordinator {
     for (const record of records) {
       if (record.page) shelve(record);
       if (record.kind !== 'spool' || !this.checkpoint) continue;
-      for await (const page of unspool(record, this.checkpoint.directory)) {
+      for await (const page of this.checkpoint.unspool(record)) {
         shelve(page);
         await breathe(signal);
       }

@@ -1,6 +1,7 @@
 import type { Table } from 'apache-arrow';
+import { joinBytes } from '../host/bytes.ts';
 import type { TableName } from '../results/format.ts';
-import type { Results } from '../results/read.ts';
+import type { Results } from '../results/gather.ts';
 import { execute, type Run } from './execute.ts';
 import { planJobs } from './job.ts';
 
@@ -10,10 +11,10 @@ export async function executeInMemory(run: Run): Promise<Results> {
   const info = await execute(run, await planJobs(run.study, run.signal), undefined, (name) => {
     const chunks: Uint8Array[] = [];
     files.set(name, chunks);
-    return (bytes) => chunks.push(Buffer.from(bytes));
+    return (bytes) => chunks.push(new Uint8Array(bytes));
   });
-  const { gatherResults, tableFrom } = await import('../results/read.ts');
+  const { gatherResults, tableFrom } = await import('../results/gather.ts');
   const tables: Partial<Record<TableName, Table>> = {};
-  for (const [name, chunks] of files) tables[name] = tableFrom(Buffer.concat(chunks.splice(0)));
+  for (const [name, chunks] of files) tables[name] = tableFrom(joinBytes(chunks.splice(0)));
   return gatherResults(tables, run.study.name, info);
 }

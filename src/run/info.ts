@@ -1,9 +1,8 @@
-import { cpus, totalmem } from 'node:os';
+import { host } from '#host';
 import { version } from '../host/version.ts';
 import type { Study } from '../model/study.ts';
 import type { RunInfo } from '../results/format.ts';
 import type { Coordinator } from './coordinator.ts';
-import { usableCores } from './cores.ts';
 
 interface Facts extends Pick<RunInfo, 'command' | 'workers' | 'reusedCells'> {
   /** On the clock of `performance.now`. */
@@ -24,13 +23,7 @@ export function describeRun({ name, cells }: Study, { started, spent, command, .
     ...spent,
     roundsPerSecond: spent.rounds / seconds,
     coordinatorShare: spent.coordinatorSeconds / (spent.coordinatorSeconds + spent.workerSeconds) || 0,
-    peakMemoryBytes: 1024 * process.resourceUsage().maxRSS,
-    hardware: {
-      cpu: cpus()[0]?.model ?? 'unknown',
-      cores: usableCores(),
-      memoryBytes: totalmem(),
-      platform: `${process.platform} ${process.arch}`,
-      node: process.version,
-    },
+    peakMemoryBytes: host.threads.peakMemoryBytes(),
+    hardware: host.threads.hardware(),
   };
 }

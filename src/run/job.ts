@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { host } from '#host';
 import { planCell } from '../engine/index.ts';
 import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
@@ -7,10 +7,10 @@ import type { Score } from '../model/tally.ts';
 import { timingOf } from '../model/timing.ts';
 import { Z_95 } from '../results/format.ts';
 import { breathe } from './breathe.ts';
-import type { Shelves } from './journal.ts';
 import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
 import { mergePages, type Places } from './pages.ts';
 import { encodeRecord } from './records.ts';
+import type { Shelves } from './shelf.ts';
 import { endOf, type Span } from './spans.ts';
 import { insertNode, lowestBit, type Node } from './tree.ts';
 import { ENGINE } from './version.ts';
@@ -125,7 +125,7 @@ export async function planJobs({ cells, replicates, resources }: Study, signal?:
   const shared = JSON.stringify([ENGINE, replicates]);
   for (const { cell } of cells) {
     // A cell holds the hashes of its files, so the key covers all that its numbers depend on.
-    const key = hash('sha256', shared + JSON.stringify(cell)).slice(0, 32);
+    const key = host.hashing.ofText(shared + JSON.stringify(cell)).slice(0, 32);
     const job =
       jobs.byKey.get(key) ?? new Job(jobs.byCell.length + 1, key, cell, await planCell(cell, resources), replicates);
     jobs.byKey.set(key, job);

@@ -4,33 +4,11 @@ import { promisify } from 'node:util';
 import { RunError } from '../messages/errors.ts';
 import { writeAll } from '../results/files.ts';
 import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord } from './records.ts';
+import type { Shelf } from './shelf.ts';
 
 const WINDOW_BYTES = 2 ** 20;
 /** A record this large is worth a write of its own. */
 const LARGE_BYTES = 2 ** 18;
-
-/** Keeps records, and gives each back by the place that `append` returned. */
-export interface Shelf {
-  append(record: Buffer): number;
-  read(place: number): Buffer;
-  /** Says that a record will not be read again. */
-  drop?(place: number): void;
-}
-
-/** Where a run keeps finished cells and rows, and the pages of unfinished cells' tallies. */
-export interface Shelves {
-  cells: Shelf;
-  tallies: Shelf;
-}
-
-export function memoryShelf(): Shelf {
-  const records: Buffer[] = [];
-  return {
-    append: (record) => records.push(record) - 1,
-    read: (place) => records[place],
-    drop: (place) => delete records[place],
-  };
-}
 
 /** A file of records that only grows, so that a kill can spoil no more than its end. */
 export class Journal implements Shelf {
@@ -39,7 +17,7 @@ export class Journal implements Shelf {
   /** Bytes that `scan` could not read, not counting a cut-off end. */
   damagedBytes = 0;
   private descriptor: number;
-  private unwritten: Buffer[] = [];
+  private unwritten: Uint8Array[] = [];
   private syncing?: Promise<void>;
   private window = { start: 0, bytes: Buffer.alloc(0) };
 
@@ -76,7 +54,7 @@ export class Journal implements Shelf {
     this.window = { start: 0, bytes: Buffer.alloc(0) };
   }
 
-  append(record: Buffer): number {
+  append(record: Uint8Array): number {
     this.unwritten.push(record);
     this.size += record.length;
     if (record.length >= LARGE_BYTES) this.flush();
@@ -99,7 +77,7 @@ export class Journal implements Shelf {
     this.syncing ??= promisify(fdatasync)(this.descriptor).then(done, done);
   }
 
-  read(place: number): Buffer {
+  read(place: number): Uint8Array {
     return this.record(place).bytes;
   }
 

@@ -7,13 +7,14 @@ import type { RunInfo } from '../results/format.ts';
 import { loadStudy, type Spec } from '../study/index.ts';
 import { breathe } from './breathe.ts';
 import { type Checkpoint, JOURNALS } from './checkpoint.ts';
-import { execute, inFolder, type RunControls } from './execute.ts';
+import { execute, type RunControls } from './execute.ts';
 import { planJobs } from './job.ts';
 import { Journal } from './journal.ts';
 import { listed } from './listed.ts';
 import { CHECKPOINT, type Manifest, readManifest, studyId } from './manifest.ts';
 import { shardsLacking } from './shards.ts';
 import type { Executor } from './task.ts';
+import { inFolder } from './to-folder.ts';
 import { ENGINE } from './version.ts';
 
 export interface MergeOptions extends RunControls {

@@ -1,8 +1,8 @@
 import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
 import type { CellTables, Score, Tally } from '../model/tally.ts';
-import type { Shelves } from './journal.ts';
 import { encodePage, type Places, type Subject, takePage } from './pages.ts';
+import type { Shelves } from './shelf.ts';
 
 /** All that is kept of a finished cell, but for the rows of single replicates and the earlier pages of long curves. */
 export interface Outcome {

@@ -3,8 +3,8 @@ import { PAGE_ROWS } from '../engine/rounds.ts';
 import { mergeTallies } from '../engine/tally.ts';
 import type { RowTables } from '../engine/types.ts';
 import type { Tally } from '../model/tally.ts';
-import type { Shelf } from './journal.ts';
 import { decodeValue, encodeRecord, type Head } from './records.ts';
+import type { Shelf } from './shelf.ts';
 import type { Span } from './spans.ts';
 
 /** The places of a value's records on a shelf, in the order of their rows. */
@@ -35,7 +35,7 @@ export function pageOut(tables: RowTables, add: (page: RowTables) => void): RowT
 
 /** Takes a page of a tally off the shelf. The copy can be merged in place. */
 export function takePage(shelf: Shelf, place: number): Tally {
-  const tally = decodeValue<Tally>(Buffer.from(shelf.read(place)));
+  const tally = decodeValue<Tally>(new Uint8Array(shelf.read(place)));
   shelf.drop?.(place);
   return tally;
 }

@@ -2,13 +2,15 @@ import { runBlock } from '../engine/block.ts';
 import { planAfresh } from '../engine/plan.ts';
 import { mergeTallies } from '../engine/tally.ts';
 import type { RowTables } from '../engine/types.ts';
+import { keepBundle } from '../host/bundles.ts';
+import { joinBytes } from '../host/bytes.ts';
 import { describeThrown, InputError } from '../messages/errors.ts';
 import type { Tally } from '../model/tally.ts';
 import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
 import { encodePage, mergePages, type Places, pageOut, type Subject, takePage } from './pages.ts';
 import type { Reply, Request } from './pool.ts';
 import { encodeRecord } from './records.ts';
-import { Spool } from './spool.ts';
+import { memoryShelf, type Spool } from './shelf.ts';
 import type { Piece } from './task.ts';
 import { leftCount } from './tree.ts';
 
@@ -17,7 +19,7 @@ interface Output {
   spool: Spool;
   /** The places in the spool of the pages that the records need. */
   pages: number[];
-  records: Buffer[];
+  records: Uint8Array[];
 }
 
 async function runPiece({ key, cell, first, count, whole }: Piece, { resources, rounds }: Request, output: Output) {
@@ -64,13 +66,14 @@ async function runPiece({ key, cell, first, count, whole }: Piece, { resources, 
 }
 
 /** What a worker thread does with a task. */
-export async function runTask(request: Request): Promise<Reply> {
-  const output: Output = { spool: new Spool(request.resources), pages: [], records: [] };
+export async function runTask(request: Request, spool: Spool = memoryShelf()): Promise<Reply> {
+  request.bundles?.forEach(keepBundle);
+  const output: Output = { spool, pages: [], records: [] };
   if (request.rounds) request.rounds[0] = 0;
   let [piece] = request.task.pieces;
   try {
     for (piece of request.task.pieces) await runPiece(piece, request, output);
-    return Buffer.concat([...output.spool.handOver(output.pages), ...output.records]);
+    return joinBytes([...spool.handOver(output.pages), ...output.records]);
   } catch (error) {
     const { type, module } = piece.cell.policy;
     return {
@@ -78,6 +81,6 @@ export async function runTask(request: Request): Promise<Reply> {
       message: `Cell ${piece.number} (${type ?? module?.path}): ${describeThrown(error)}`,
     };
   } finally {
-    await output.spool.close();
+    await spool.close?.();
   }
 }

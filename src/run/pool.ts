@@ -1,11 +1,9 @@
-import { isAddressSpaceLimited } from '../host/address-space.ts';
-import { type Bundle, bundlesOf } from '../host/bundles.ts';
+import { host } from '#host';
+import { bundlesOf } from '../host/bundles.ts';
+import type { Bundle, Workers } from '../host/types.ts';
 import { describeThrown, InputError, RunError } from '../messages/errors.ts';
 import type { Resources } from '../model/cell.ts';
-import { usableCores } from './cores.ts';
-import { Processes } from './processes.ts';
 import type { Executor, Task } from './task.ts';
-import { Threads } from './threads.ts';
 
 const MAX_WORKERS = 1024;
 const ATTEMPTS = 3;
@@ -21,16 +19,8 @@ export interface Request {
 /** Errors lose their class between threads, so a cell's failure comes back as a value. A rejection means a crash. */
 export type Reply = Uint8Array | { input: boolean; message: string };
 
-/** Threads or processes. Idle ones do not keep this process alive. */
-export interface Workers {
-  /** Why the last one could not start, if none is left. */
-  readonly failure?: unknown;
-  run(request: Request, signal?: AbortSignal): Promise<Reply>;
-  destroy(): Promise<void>;
-}
-
 interface Pool {
-  workers: Workers;
+  workers: Workers<Reply>;
   size: number;
   users: number;
 }
@@ -41,7 +31,7 @@ let warm: Pool | undefined;
 function acquire(size: number): Pool {
   if (warm?.size !== size || warm.workers.failure) {
     if (warm?.users === 0) void warm.workers.destroy();
-    warm = { workers: new (isAddressSpaceLimited ? Processes : Threads)(size), size, users: 0 };
+    warm = { workers: host.threads.start(size), size, users: 0 };
   }
   warm.users++;
   return warm;
@@ -57,13 +47,13 @@ export function checkWorkers(workers: number): number {
 }
 
 /** Starts one worker at once, and the others when there are tasks for them. A crashed worker's task is tried again. */
-export function localExecutor(workers = usableCores()): Executor {
+export function localExecutor(workers = host.threads.cores()): Executor {
   const pool = acquire(checkWorkers(workers));
   let closed: Promise<void> | undefined;
   return {
     workers,
     async run(task, resources, { signal, rounds } = {}) {
-      const request = { task, resources, bundles: bundlesOf(resources), rounds };
+      const request = { task, resources, bundles: bundlesOf(resources.paths), rounds };
       for (let attempt = 1; ; attempt++) {
         signal?.throwIfAborted();
         const { failure } = pool.workers;

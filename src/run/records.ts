@@ -4,9 +4,9 @@
  *   0 mark   4 CRC-32 of the rest   8 size   12 kind   16 key   32 first   40 count   48 seconds   56 shape size
  *   60 page   62 pages   64 the value's shape as JSON, padded to 8 bytes; then its numbers as float64
  */
-import { crc32 } from 'node:zlib';
+import { host } from '#host';
 
-export const MARK = Buffer.from([0x9d, 0x6d, 0x61, 0x01]);
+export const MARK = Uint8Array.of(0x9d, 0x6d, 0x61, 0x01);
 export const HEAD_BYTES = 64;
 const KINDS = ['tally', 'rows', 'cell', 'spool'] as const;
 
@@ -25,7 +25,7 @@ export interface Head {
 }
 
 export interface ResultRecord extends Required<Head> {
-  bytes: Buffer;
+  bytes: Uint8Array;
 }
 
 /** A value with each number replaced by -1 and each Float64Array by its length. */
@@ -58,25 +58,42 @@ function flatten(value: unknown, numbers: (number | Float64Array)[], marks: unkn
 }
 
 /** Neighbouring cells mostly have one shape, so the last one written and the last one read are kept. */
-let written: { marks: unknown[]; text: Buffer } | undefined;
-let read: { text: string; shape: Shape } | undefined;
+let written: { marks: unknown[]; text: Uint8Array } | undefined;
+let read: { text: Uint8Array; shape: Shape } | undefined;
 
 const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
+const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, HEAD_BYTES);
+
+const MARK_WORD = new DataView(MARK.buffer).getUint32(0, true);
+const KEY_BYTES = 16;
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const digitOf = (code: number) => (code & 15) + 9 * (code >> 6);
+
+const SLAB_BYTES = 2 ** 16;
+let slab = { buffer: new ArrayBuffer(0), used: 0 };
+
+/** Zeroed bytes. A buffer takes longer to make than a small record takes to fill, so those share one. */
+function allocate(size: number): Uint8Array {
+  if (size > SLAB_BYTES / 8) return new Uint8Array(size);
+  if (slab.used + size > slab.buffer.byteLength) slab = { buffer: new ArrayBuffer(SLAB_BYTES), used: 0 };
+  slab.used += size;
+  return new Uint8Array(slab.buffer, slab.used - size, size);
+}
 
 /** `value` is made of objects, numbers, Float64Arrays, strings and lists of strings. */
-export function encodeRecord(head: Head, value: object): Buffer {
+export function encodeRecord(head: Head, value: object): Uint8Array {
   const numbers: (number | Float64Array)[] = [];
   const marks: unknown[] = [];
   flatten(value, numbers, marks);
   if (written?.marks.length !== marks.length || written.marks.some((mark, i) => mark !== marks[i])) {
-    written = { marks, text: Buffer.from(JSON.stringify(shapeOf(value))) };
+    written = { marks, text: new TextEncoder().encode(JSON.stringify(shapeOf(value))) };
   }
   const shapeBytes = written.text.length;
   const start = HEAD_BYTES + padded(shapeBytes);
   let length = 0;
   for (const item of numbers) length += typeof item === 'number' ? 1 : item.length;
 
-  const bytes = Buffer.allocUnsafe(start + 8 * length).fill(0, 0, start);
+  const bytes = allocate(start + 8 * length);
   const payload = new Float64Array(bytes.buffer, bytes.byteOffset + start, length);
   let at = 0;
   for (const item of numbers) {
@@ -87,48 +104,62 @@ export function encodeRecord(head: Head, value: object): Buffer {
       at += item.length;
     }
   }
-  bytes.set(MARK);
-  bytes.writeUInt32LE(bytes.length, 8);
-  bytes.writeUInt32LE(KINDS.indexOf(head.kind), 12);
-  bytes.write(head.key, 16, 16, 'hex');
-  bytes.writeDoubleLE(head.first, 32);
-  bytes.writeDoubleLE(head.count, 40);
-  bytes.writeDoubleLE(head.seconds, 48);
-  bytes.writeUInt32LE(shapeBytes, 56);
-  bytes.writeUInt16LE(head.page ?? 0, 60);
-  bytes.writeUInt16LE(head.pages ?? 0, 62);
+  const view = viewOf(bytes);
+  view.setUint32(0, MARK_WORD, true);
+  view.setUint32(8, bytes.length, true);
+  view.setUint32(12, KINDS.indexOf(head.kind), true);
+  for (let i = 0; i < KEY_BYTES; i++) {
+    bytes[16 + i] = 16 * digitOf(head.key.charCodeAt(2 * i)) + digitOf(head.key.charCodeAt(2 * i + 1));
+  }
+  view.setFloat64(32, head.first, true);
+  view.setFloat64(40, head.count, true);
+  view.setFloat64(48, head.seconds, true);
+  view.setUint32(56, shapeBytes, true);
+  view.setUint16(60, head.page ?? 0, true);
+  view.setUint16(62, head.pages ?? 0, true);
   bytes.set(written.text, HEAD_BYTES);
-  bytes.writeUInt32LE(crc32(bytes.subarray(8)), 4);
+  view.setUint32(4, host.hashing.crc32(bytes.subarray(8)), true);
   return bytes;
 }
 
+const wordAt = (bytes: Uint8Array, at: number) =>
+  (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
+
 /** The size that the record at `at` claims to have; 0 if none starts there. */
-export function claimedSize(bytes: Buffer, at = 0): number {
-  if (bytes.length - at < HEAD_BYTES || bytes.readUInt32LE(at) !== MARK.readUInt32LE(0)) return 0;
-  return bytes.readUInt32LE(at + 8);
+export function claimedSize(bytes: Uint8Array, at = 0): number {
+  return bytes.length - at < HEAD_BYTES || wordAt(bytes, at) !== MARK_WORD ? 0 : wordAt(bytes, at + 8);
+}
+
+/** The bytes of the record at `at`; undefined if it is cut off or damaged. */
+export function soundBytes(source: Uint8Array, at = 0): Uint8Array | undefined {
+  const size = claimedSize(source, at);
+  if (size < HEAD_BYTES || at + size > source.length) return undefined;
+  const { buffer, byteOffset } = source;
+  const isSound = host.hashing.crc32(new Uint8Array(buffer, byteOffset + at + 8, size - 8)) === wordAt(source, at + 4);
+  return isSound ? new Uint8Array(buffer, byteOffset + at, size) : undefined;
 }
 
 /** The record at `at`; undefined if it is cut off or damaged. */
-export function readRecord(source: Buffer, at = 0): ResultRecord | undefined {
-  const size = claimedSize(source, at);
-  if (size < HEAD_BYTES || at + size > source.length) return undefined;
-  const bytes = source.subarray(at, at + size);
-  if (crc32(bytes.subarray(8)) !== bytes.readUInt32LE(4)) return undefined;
+export function readRecord(source: Uint8Array, at = 0): ResultRecord | undefined {
+  const bytes = soundBytes(source, at);
+  if (!bytes) return undefined;
+  const view = viewOf(bytes);
+  let key = '';
+  for (let i = 0; i < KEY_BYTES; i++) key += HEX[bytes[16 + i]];
   return {
-    kind: KINDS[bytes.readUInt32LE(12)],
-    key: bytes.toString('hex', 16, 32),
-    first: bytes.readDoubleLE(32),
-    count: bytes.readDoubleLE(40),
-    seconds: bytes.readDoubleLE(48),
-    page: bytes.readUInt16LE(60),
-    pages: bytes.readUInt16LE(62),
+    kind: KINDS[view.getUint32(12, true)],
+    key,
+    first: view.getFloat64(32, true),
+    count: view.getFloat64(40, true),
+    seconds: view.getFloat64(48, true),
+    page: view.getUint16(60, true),
+    pages: view.getUint16(62, true),
     bytes,
   };
 }
 
 /** The records of a task's result, in order; undefined if any is damaged. */
-export function splitRecords(result: Uint8Array): ResultRecord[] | undefined {
-  const bytes = Buffer.from(result.buffer, result.byteOffset, result.length);
+export function splitRecords(bytes: Uint8Array): ResultRecord[] | undefined {
   const records: ResultRecord[] = [];
   for (let at = 0; at < bytes.length; ) {
     const record = readRecord(bytes, at);
@@ -144,11 +175,19 @@ export function secondsOf(result: Uint8Array): number {
   return (splitRecords(result) ?? []).reduce((sum, record) => sum + record.seconds, 0);
 }
 
+function hasShape(record: Uint8Array, text: Uint8Array): boolean {
+  if (wordAt(record, 56) !== text.length) return false;
+  for (let i = 0; i < text.length; i++) if (record[HEAD_BYTES + i] !== text[i]) return false;
+  return true;
+}
+
 /** The value of a record. Its arrays are views on the record's bytes, where those are aligned. */
-export function decodeValue<Value>(record: Buffer): Value {
-  const shapeBytes = record.readUInt32LE(56);
-  const text = record.toString('utf8', HEAD_BYTES, HEAD_BYTES + shapeBytes);
-  if (text !== read?.text) read = { text, shape: JSON.parse(text) };
+export function decodeValue<Value>(record: Uint8Array): Value {
+  const shapeBytes = wordAt(record, 56);
+  if (!read || !hasShape(record, read.text)) {
+    const text = new Uint8Array(record.subarray(HEAD_BYTES, HEAD_BYTES + shapeBytes));
+    read = { text, shape: JSON.parse(new TextDecoder().decode(text)) };
+  }
   const { buffer, byteOffset } = record.byteOffset % 8 ? new Uint8Array(record) : record;
   let at = byteOffset + HEAD_BYTES + padded(shapeBytes);
   const build = (shape: Shape): unknown => {

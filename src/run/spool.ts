@@ -7,59 +7,53 @@ import { constants, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Resources } from '../model/cell.ts';
 import { explainDisk } from './disk.ts';
-import { Journal, memoryShelf, type Shelf } from './journal.ts';
+import { Journal } from './journal.ts';
 import type { Places } from './pages.ts';
 import { decodeValue, encodeRecord, type ResultRecord } from './records.ts';
+import { memoryShelf, type Spool } from './shelf.ts';
 
 /** Like the other resources, the folder is a fact of one machine, and never travels in a task. */
 export type SpoolingResources = Resources & { spoolFolder?: string };
 
 const ENDING = '.spool';
 
-/** A worker's shelf for one task. Most tasks have no pages, and make no file. */
-export class Spool implements Shelf {
-  private readonly folder?: string;
-  private shelf?: Shelf;
+/** Most tasks have no pages, and make no file. */
+class FileSpool implements Spool {
+  private readonly folder: string;
+  private journal?: Journal;
   private readonly name = randomBytes(16).toString('hex');
 
-  constructor({ spoolFolder }: SpoolingResources) {
-    this.folder = spoolFolder;
+  constructor(folder: string) {
+    this.folder = folder;
   }
 
-  append(record: Buffer): number {
-    if (this.folder === undefined) {
-      this.shelf ??= memoryShelf();
-      return this.shelf.append(record);
-    }
+  append(record: Uint8Array): number {
     try {
-      this.shelf ??= new Journal(join(this.folder, this.name + ENDING));
-      const place = this.shelf.append(record);
-      (this.shelf as Journal).flush();
+      this.journal ??= new Journal(join(this.folder, this.name + ENDING));
+      const place = this.journal.append(record);
+      this.journal.flush();
       return place;
     } catch (error) {
       throw explainDisk(dirname(this.folder), error);
     }
   }
 
-  read(place: number): Buffer {
-    return (this.shelf as Shelf).read(place);
+  read(place: number): Uint8Array {
+    return (this.journal as Journal).read(place);
   }
 
-  drop(place: number): void {
-    this.shelf?.drop?.(place);
-  }
-
-  /** The records that carry these pages to the coordinator. */
-  handOver(places: Places): Buffer[] {
-    if (!(this.shelf instanceof Journal)) return places.map((place) => this.read(place));
+  handOver(places: Places): Uint8Array[] {
     const head = { kind: 'spool', key: this.name, first: 0, count: 0, seconds: 0 } as const;
-    return [encodeRecord(head, { places: Float64Array.from(places) })];
+    return this.journal ? [encodeRecord(head, { places: Float64Array.from(places) })] : [];
   }
 
   async close(): Promise<void> {
-    if (this.shelf instanceof Journal) await this.shelf.close();
+    await this.journal?.close();
   }
 }
+
+export const spoolFor = ({ spoolFolder }: SpoolingResources): Spool =>
+  spoolFolder === undefined ? memoryShelf() : new FileSpool(spoolFolder);
 
 /** The pages that a worker's note stands for. Its file is then removed. */
 export async function* unspool(note: ResultRecord, folder: string): AsyncGenerator<ResultRecord> {

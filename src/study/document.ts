@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { addAbortSignal } from 'node:stream';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { host } from '#host';
+import { joinBytes } from '../host/bytes.ts';
 import { InputError } from '../messages/errors.ts';
 import { whyUnreadable } from './files.ts';
 import { grouped, MAX_DEPTH, MAX_SPEC_BYTES, MAX_VALUES } from './limits.ts';
@@ -21,15 +21,14 @@ export async function readSource(path: string, signal?: AbortSignal): Promise<So
   const file = path === STANDARD_INPUT ? '<stdin>' : path;
   let text: string;
   try {
-    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
-    const chunks: Buffer[] = [];
+    const chunks: Uint8Array[] = [];
     let size = 0;
-    for await (const chunk of signal ? addAbortSignal(signal, stream) : stream) {
+    for await (const chunk of host.files.stream(path === STANDARD_INPUT ? undefined : path, signal)) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > MAX_SPEC_BYTES) throw new Error(`a spec may have at most ${MAX_SPEC_BYTES / 2 ** 20} MB`);
     }
-    text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    text = new TextDecoder('utf-8', { fatal: true }).decode(joinBytes(chunks));
   } catch (error) {
     signal?.throwIfAborted();
     throw new InputError(`${file}: ${whyUnreadable(error)}`);

@@ -1,4 +1,3 @@
-import { parse } from 'node:path';
 import { loadEnvironment, loadPolicy } from '../engine/index.ts';
 import { environments } from '../environments/index.ts';
 import { InputError, SettingError } from '../messages/errors.ts';
@@ -10,6 +9,7 @@ import { policies } from '../policies/index.ts';
 import { type Grid, mapped, mappings } from './grid.ts';
 import { label as labelKey } from './keys.ts';
 import { uniqueLabels } from './labels.ts';
+import { stemOf } from './name.ts';
 import type { Compile } from './numbers.ts';
 import { isMapping, type Mapping, type Path, rejectUnknownKeys, SpecError, shown } from './place.ts';
 import type { Reader } from './reader.ts';
@@ -139,7 +139,7 @@ function readEntry(
 
   const spec = { ...(module ? { module: module.path } : { type }), ...(grid.spec as Mapping) };
   return {
-    name: String(givenLabel.spec || (type ?? parse(module?.path ?? '').name)),
+    name: String(givenLabel.spec || (type ?? stemOf(module?.path ?? ''))),
     // Labels are stored, so they name files as the resolved spec does: never by an absolute path.
     written: {
       ...written,

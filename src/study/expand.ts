@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { host } from '#host';
 import { environmentArms, planCell } from '../engine/index.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
@@ -147,7 +147,8 @@ async function checkCells(cells: StudyCell[], parts: Parts, axes: Axes, resource
       throw placed(error, entries, axes.describe(coordinates));
     }
     // Lets Ctrl-C through.
-    if ((index + 1) % CELLS_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal });
+    if ((index + 1) % CELLS_BETWEEN_PAUSES === 0) await host.threads.pause();
+    signal?.throwIfAborted();
   }
 }
 

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { host } from '#host';
 import type { Resources } from '../model/cell.ts';
 import type { FileRef } from '../model/parameters.ts';
 import { dataFilesIn } from './folder.ts';
+import { hashModule } from './hash.ts';
 import { type Path, SpecError } from './place.ts';
 
 const REASONS: Record<string, string> = {
@@ -14,7 +14,7 @@ const REASONS: Record<string, string> = {
 };
 
 export function whyUnreadable(error: unknown): string {
-  const { code, message } = error as NodeJS.ErrnoException;
+  const { code, message } = error as Error & { code?: string };
   return REASONS[code ?? ''] ?? message;
 }
 
@@ -32,12 +32,12 @@ export class Files {
 
   /** As results store it: relative to the spec, with `/` on every system. */
   pathOf(written: string): string {
-    return relative(this.directory, resolve(this.directory, written)).replaceAll(sep, '/') || '.';
+    return host.files.relative(this.directory, host.files.locate(this.directory, written)) || '.';
   }
 
   /** A reference to each data file in or below a folder, or nothing if this is no folder. */
   addFolder(written: string, at: Path): FileRef[] | undefined {
-    const location = resolve(this.directory, written);
+    const location = host.files.locate(this.directory, written);
     try {
       return dataFilesIn(location)?.map((file) => this.add(file, at));
     } catch (error) {
@@ -56,11 +56,10 @@ export class Files {
   async hash(): Promise<void> {
     for (const { ref, at, isModule } of this.named.values()) {
       if (ref.hash) continue;
-      const { hashFile, hashModule } = await import('./hash.ts');
-      const location = resolve(this.directory, ref.path);
+      const location = host.files.locate(this.directory, ref.path);
       try {
-        if (!statSync(location).isFile()) throw new Error('it is not a regular file');
-        ref.hash = await (isModule ? hashModule(location) : hashFile(location, this.signal));
+        if (host.files.kindOf(location) !== 'file') throw new Error('it is not a regular file');
+        ref.hash = await (isModule ? hashModule(location) : host.hashing.ofFile(location, this.signal));
       } catch (error) {
         this.signal?.throwIfAborted();
         throw new SpecError(at, `cannot read ${location}: ${whyUnreadable(error)}`);

@@ -1,5 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { host } from '#host';
 import { padDigits } from '../data/labels.ts';
 import { grouped } from './limits.ts';
 
@@ -12,7 +11,7 @@ const TABLE_LOGS = ['_delta_log', '.hoodie'];
 
 function isFolder(location: string): boolean {
   try {
-    return statSync(location).isDirectory();
+    return host.files.kindOf(location) === 'folder';
   } catch {
     // Reading it as a file will give the cause.
     return false;
@@ -24,13 +23,14 @@ export function dataFilesIn(location: string): string[] | undefined {
   if (!isFolder(location)) return undefined;
   const files: string[] = [];
   function visit(folder: string): void {
-    const names = readdirSync(folder).sort();
+    const names = host.files.namesIn(folder).sort();
     const log = names.find((name) => TABLE_LOGS.includes(name));
     if (log) throw new Error(`${log} says which of its files are current; export the table as plain Parquet`);
     const keyed = names.filter((name) => !NOT_DATA.test(name)).map((name) => ({ name, key: padDigits(name) }));
     for (const { name } of keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))) {
-      if (isFolder(join(folder, name))) visit(join(folder, name));
-      else if (files.push(join(folder, name)) > MAX_FILES) throw new Error(`it holds over ${grouped(MAX_FILES)} files`);
+      const inner = host.files.locate(folder, name);
+      if (isFolder(inner)) visit(inner);
+      else if (files.push(inner) > MAX_FILES) throw new Error(`it holds over ${grouped(MAX_FILES)} files`);
     }
   }
   visit(location);

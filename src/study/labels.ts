@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { host } from '#host';
 import { isMapping, type Mapping } from './place.ts';
 
 const MAX_DETAIL = 60;
@@ -38,7 +38,7 @@ export function uniqueLabels(entries: Unlabelled[]): string[] {
   });
 }
 
-const fileName = ({ file }: Mapping) => (typeof file === 'string' ? basename(file) : '');
+const fileName = ({ file }: Mapping) => (typeof file === 'string' ? host.files.split(file).name : '');
 
 const filesDiffer = (group: Mapping[]) =>
   group.length > 1 && group.every(fileName) && new Set(group.map(fileName)).size === group.length;

@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { host } from '#host';
 import { InputError } from '../messages/errors.ts';
 import { stopping } from '../model/settings.ts';
 import type { Study } from '../model/study.ts';
@@ -20,7 +20,7 @@ const KNOWN_KEYS = [...Object.keys(keys.studyKeys), 'environment', 'policies', '
 
 export async function load(spec: string | Spec, options: LoadOptions = {}): Promise<Study> {
   const isFile = typeof spec === 'string';
-  const { overrides = {}, directory = isFile ? dirname(spec) : '.', signal } = options;
+  const { overrides = {}, directory = isFile ? host.files.split(spec).folder : '.', signal } = options;
   const source = isFile ? await readSource(spec, signal) : undefined;
   try {
     const spellings = new Spellings();
@@ -36,7 +36,7 @@ export async function load(spec: string | Spec, options: LoadOptions = {}): Prom
       spellings.forget(pathOf(key));
       override(given, key, plainCopy(value, spellings, pathOf(key)));
     }
-    const study = await readStudy(given, spellings, resolve(directory), signal);
+    const study = await readStudy(given, spellings, host.files.locate(directory), signal);
     return { name: options.name ?? defaultName(spec), ...study };
   } catch (error) {
     if (!(error instanceof SpecError)) throw error;

@@ -1,5 +1,5 @@
+import { usableCores } from '../host/node/cores.ts';
 import type { Cell, Resources } from '../model/cell.ts';
-import { usableCores } from '../run/cores.ts';
 import type { Executor } from '../run/task.ts';
 
 /** Enough to fill every lane of a kernel. */

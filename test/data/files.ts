@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Dataset } from '../../src/data/dataset.ts';
-import { fileOnDisk } from '../../src/data/disk.ts';
+import { fileAt } from '../../src/data/source.ts';
 import { loadStudy } from '../../src/study/index.ts';
 import { scratch } from '../support/cli.ts';
 
@@ -11,7 +11,7 @@ export function fileOf(content: string | Uint8Array): string {
   return path;
 }
 
-export const inputOf = (path: string) => ({ files: [fileOnDisk('data', path)] });
+export const inputOf = (path: string) => ({ files: [fileAt('data', path)] });
 
 export const fixture = (name: string): Buffer =>
   Buffer.from(readFileSync(new URL(`fixtures/${name}.base64`, import.meta.url), 'utf8'), 'base64');

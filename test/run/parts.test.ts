@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { commandLine } from '../../src/cli/command-line.ts';
-import { cpuQuota } from '../../src/run/cores.ts';
+import { cpuQuota } from '../../src/host/node/cores.ts';
 import { Journal } from '../../src/run/journal.ts';
 import { decodeValue, encodeRecord, readRecord } from '../../src/run/records.ts';
 import { without } from '../../src/run/spans.ts';

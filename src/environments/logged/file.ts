@@ -1,5 +1,7 @@
 import type { Dataset } from '../../data/dataset.ts';
 import type { Input } from '../../data/read.ts';
+import { fileAt } from '../../data/source.ts';
+import { watchForEdits } from '../../data/unchanged.ts';
 import { InputError, SettingError } from '../../messages/errors.ts';
 import type { Resources } from '../../model/cell.ts';
 import type { Facts } from '../../model/facts.ts';
@@ -44,14 +46,17 @@ export async function loadFiles(
     if (seen.has(path)) throw new SettingError(key, `${path} is named twice, so its rows would count twice`);
     seen.add(path);
   }
-  const { fileOnDisk } = await import('../../data/disk.ts');
-  try {
-    const opened = refs.map(({ path, hash }) => fileOnDisk(path, paths[hash]));
-    return await load({ files: opened, missing, mark: decimal && MARKS[decimal] });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new SettingError(key, refs.length === 1 ? `${refs[0].path}: ${error.message}` : error.message);
-  }
+  const hashed = refs.map(({ path, hash }) => ({ path, hash, location: paths[hash] }));
+  const findEdited = watchForEdits(hashed);
+  const opened = hashed.map(({ path, location }) => fileAt(path, location));
+  const [loaded] = await Promise.allSettled([load({ files: opened, missing, mark: decimal && MARKS[decimal] })]);
+  // An edit comes first, since it may be why the file looked damaged.
+  const edited = await findEdited();
+  if (edited) throw new SettingError(key, `${edited.path} changed while the study was being read; run it again`);
+  if (loaded.status === 'fulfilled') return loaded.value;
+  const error = loaded.reason;
+  if (!(error instanceof InputError)) throw error;
+  throw new SettingError(key, refs.length === 1 ? `${refs[0].path}: ${error.message}` : error.message);
 }
 
 export const describeRewards = ({ arms, binary, low, high, means }: Dataset): Facts => ({

@@ -4,9 +4,9 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, build, type OnResolveArgs, type PluginBuild } from 'esbuild';
-import { LIBRARIES } from '../engine/modules.ts';
-import { type Bundle, HOST } from '../host/bundles.ts';
-import { InputError } from '../messages/errors.ts';
+import { InputError } from '../../messages/errors.ts';
+import { HOST } from '../script.ts';
+import type { Bundle, Libraries } from '../types.ts';
 
 /** Each file's own `import.meta`, which would otherwise be the bundle's. */
 const META = `${HOST}Meta`;
@@ -17,8 +17,10 @@ class Linker {
   /** The file of each imported package, by the name that stands for it in the text. */
   readonly packages = new Map<string, string>();
   private readonly folder: string;
+  private readonly offered: Libraries;
 
-  constructor(folder: string) {
+  constructor(folder: string, offered: Libraries) {
+    this.offered = offered;
     this.folder = folder;
   }
 
@@ -49,7 +51,7 @@ class Linker {
 
   private async library(name: string) {
     this.libraries.push(name);
-    const lines = Object.keys(await LIBRARIES[name]())
+    const lines = Object.keys(await this.offered[name]())
       .sort()
       .map((key) => `export const ${key} = /* @__PURE__ */ ${HOST}.take('${name}', '${key}');`);
     return { contents: lines.join('\n') };
@@ -65,10 +67,10 @@ class Linker {
 }
 
 /** Reads a module and the local files that it imports, and runs none of them. Packages stay imports. */
-export async function bundleModule(location: string): Promise<Bundle> {
+export async function bundleModule(location: string, libraries: Libraries): Promise<Bundle> {
   const entry = await realpath(location);
   const folder = dirname(entry);
-  const linker = new Linker(folder);
+  const linker = new Linker(folder, libraries);
   const { outputFiles } = await build({
     entryPoints: [entry],
     absWorkingDir: folder,

@@ -1,17 +1,17 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { builtWorker } from '../host/built.ts';
-import type { Resources } from '../model/cell.ts';
-import type { Reply, Request, Workers } from './pool.ts';
+import { setMaxListeners } from 'node:events';
+import { builtWorker } from '../built.ts';
+import type { WorkerRequest, Workers } from '../types.ts';
 
 const FLAGS = ['--disable-wasm-trap-handler', '--max-semi-space-size=4'];
 
 /** Data is copied to a process, so it is sent only when it has changed. */
-export interface Message {
-  request: Request;
-  data?: Resources['data'];
+export interface Message<Sent extends WorkerRequest = WorkerRequest> {
+  request: Sent;
+  data?: Sent['resources']['data'];
 }
 
-class Child {
+class Child<Reply> {
   isAlive = true;
   private readonly process: ChildProcess;
   private sent: unknown[] = [];
@@ -25,7 +25,7 @@ class Child {
     this.hold('unref');
   }
 
-  async run(request: Request, signal?: AbortSignal): Promise<Reply> {
+  async run(request: WorkerRequest, signal?: AbortSignal): Promise<Reply> {
     const { data } = request.resources;
     const entries = Object.entries(data).flat();
     const isSent = entries.length === this.sent.length && entries.every((entry, i) => entry === this.sent[i]);
@@ -59,9 +59,9 @@ class Child {
 }
 
 /** Workers as processes: under `ulimit -v` each has the limit to itself, and WebAssembly takes only what it uses. */
-export class Processes implements Workers {
+export class Processes<Reply> implements Workers<Reply> {
   /** A place is empty until a task needs it. */
-  private readonly children: (Child | undefined)[] = [new Child()];
+  private readonly children: (Child<Reply> | undefined)[] = [new Child<Reply>()];
   private readonly free: number[];
   private readonly waiting: ((place: number) => void)[] = [];
 
@@ -69,12 +69,13 @@ export class Processes implements Workers {
     this.free = Array.from({ length: size }, (_, index) => size - 1 - index);
   }
 
-  async run(request: Request, signal?: AbortSignal): Promise<Reply> {
+  async run(request: WorkerRequest, signal?: AbortSignal): Promise<Reply> {
+    if (signal) setMaxListeners(0, signal);
     const place = this.free.pop() ?? (await new Promise<number>((resolve) => this.waiting.push(resolve)));
     try {
       signal?.throwIfAborted();
       const known = this.children[place];
-      const child = known?.isAlive ? known : new Child();
+      const child = known?.isAlive ? known : new Child<Reply>();
       this.children[place] = child;
       return await child.run(request, signal);
     } finally {

@@ -1,14 +1,18 @@
-import { Piscina } from 'piscina';
-import { builtWorker } from '../host/built.ts';
-import type { Reply, Request, Workers } from './pool.ts';
+import { setMaxListeners } from 'node:events';
+import { createRequire } from 'node:module';
+import type { Piscina } from 'piscina';
+import { builtWorker } from '../built.ts';
+import type { WorkerRequest, Workers } from '../types.ts';
 
 /** Workers as threads, which share the data that a study has loaded. */
-export class Threads implements Workers {
+export class Threads<Reply> implements Workers<Reply> {
   failure?: unknown;
-  private readonly piscina: Piscina<Request, Reply>;
+  private readonly piscina: Piscina<WorkerRequest, Reply>;
 
   constructor(size: number) {
-    this.piscina = new Piscina({
+    // Loaded here, since workers and commands that start no threads have a host too.
+    const library: typeof import('piscina') = createRequire(import.meta.url)('piscina');
+    this.piscina = new library.Piscina({
       filename: builtWorker('tasks'),
       minThreads: 1,
       maxThreads: size,
@@ -25,7 +29,8 @@ export class Threads implements Workers {
     });
   }
 
-  run(request: Request, signal?: AbortSignal): Promise<Reply> {
+  run(request: WorkerRequest, signal?: AbortSignal): Promise<Reply> {
+    if (signal) setMaxListeners(0, signal);
     return this.piscina.run(request, { signal });
   }
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { textIfAny } from '../results/files.ts';
+import { textIfAny } from './files.ts';
 
 /** The tightest CPU quota, in cores, on this process's control groups and their parents. Node 20 ignores these. */
 export function cpuQuota(root = '/'): number {

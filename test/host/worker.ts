@@ -1,0 +1,3 @@
+import { runTask } from '../../src/run/perform.ts';
+
+self.onmessage = async ({ data }) => self.postMessage(await runTask(data));
