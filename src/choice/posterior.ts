@@ -76,13 +76,15 @@ export function normalPosterior(setup: Setup): Record<'mean' | 'sd', Term> {
   };
 }
 
+/** Below a shape of 1 the odds of a Beta draw could underflow, so their logarithm is drawn. */
+export const drawsLogOdds = ({ parameters: { prior } }: PosteriorCell): boolean =>
+  prior !== undefined && Math.min(...Object.values(prior)) < 1;
+
 /** The odds of a Beta draw, as a ratio of gamma draws: that of their means, times a factor near 1 in float32. */
 function betaOddsDraw(setup: Setup): Term {
   const { random, statistics, fixed } = setup;
   const { a, b } = betaPosterior(setup);
-  if (fixed(({ parameters: { prior } }) => prior !== undefined && Math.min(...Object.values(prior)) < 1)) {
-    return (arm) => betaLogOdds(random, a(arm), b(arm));
-  }
+  if (fixed(drawsLogOdds)) return (arm) => betaLogOdds(random, a(arm), b(arm));
   const dOf = (arm: Arm) => [a, b].map((shapeOf) => shapeOf(arm).sub(1 / 3));
   const odds = statistics.cached((arm) => dOf(arm).reduce((x, y) => x.div(y)));
   const spreads = [0, 1].map((i) => statistics.cached((arm) => gammaSpread(dOf(arm)[i]), 'single'));

@@ -59,7 +59,7 @@ export function eachPaddingLane(replicates: Int, body: () => void): void {
 export const canSplit = (): boolean => tracer().scopes.findLast(({ kind }) => kind !== 'when')?.kind === 'pass';
 
 /** Ends the pass, runs `between` for the tile, and takes the pass up again. `inPass` does the same around a body. */
-function interrupt(between: (inPass: (body: () => void) => void) => void): void {
+export function interrupt(between: (inPass: (body: () => void) => void) => void): void {
   const { listed } = currentPass();
   const leave = () => {
     const branches: Scope[] = [];
