@@ -1,6 +1,7 @@
-import { UNROLLED_UP_TO } from './control.ts';
+import { ensure, UNROLLED_UP_TO } from './control.ts';
 import { type Int, int, loop, type Operand, type Real, scratchArray, variable } from './index.ts';
-import { isConstant } from './node.ts';
+import { isConstant, type Node } from './node.ts';
+import { tracer } from './trace.ts';
 
 /** A vector, as the way to get each element. */
 export type Vector = (j: Int) => Real;
@@ -41,4 +42,26 @@ export function sumOf(count: number, term: Vector): Real {
     sum.set(barrier(sum.get().add(value)));
   });
   return sum.get();
+}
+
+const placesOfOnes = new WeakMap<Node, Int>();
+
+/** The vector that is 1 at this place and 0 elsewhere. */
+export const oneHot =
+  (place: Int): Vector =>
+  (j) => {
+    const element = place.eq(j).real();
+    placesOfOnes.set(element.node, place);
+    return element;
+  };
+
+/** The place of the 1 in a one-hot vector. Unless it comes straight from `oneHot`, that takes a search. */
+export function placeOfOne(count: number, x: Vector): Int {
+  const known = placesOfOnes.get(x(int(0)).node);
+  if (known) return known;
+  if (tracer().checked) {
+    const [sum, faults] = [sumOf(count, x), sumOf(count, (j) => x(j).ne(0).and(x(j).ne(1)).real())];
+    ensure(sum.eq(1).and(faults.eq(0)), 'a vector that is said to be one-hot must have one 1, and 0 elsewhere');
+  }
+  return sumOf(count, (j) => x(j).mul(j.real())).int();
 }

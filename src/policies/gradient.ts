@@ -1,15 +1,4 @@
-import {
-  armWeights,
-  definePolicy,
-  derived,
-  exp,
-  greatest,
-  laneArray,
-  parameter,
-  real,
-  sdScale,
-  select,
-} from '../authoring.ts';
+import { definePolicy, derived, laneArray, parameter, sdScale, select, softmaxPreferences } from '../authoring.ts';
 
 export default definePolicy({
   type: 'gradient',
@@ -25,21 +14,17 @@ export default definePolicy({
     baseline: parameter.boolean({ doc: 'Compare a reward with the mean of earlier ones, not with 0', default: true }),
   },
   warmup: 0,
-  cost: ({ arms }) => 5 + 3 * arms,
+  cost: ({ arms }) => 10 + 0.6 * arms,
   trace({ arms, parameters, random }) {
-    const [preferences, weights, average] = [laneArray(arms), armWeights(arms), laneArray(1)];
+    const [preferences, average] = [softmaxPreferences(arms), laneArray(1)];
     return {
-      start: () => weights.setAll(() => real(1)),
-      choose: () => weights.draw(random.uniform()),
+      start: preferences.start,
+      choose: () => preferences.draw(random.uniform()),
       learn({ arm, reward }, { t }) {
         const surprise = reward.sub(average.get());
         average.add(0, surprise.div(t));
         // The first reward is its own baseline.
-        const push = parameters.step.mul(parameters.baseline ? select(t.gt(1), surprise, 0) : reward);
-        const pull = push.div(weights.total()).neg();
-        preferences.add(arm, push);
-        const top = greatest(arms, (other) => preferences.add(other, pull.mul(weights.get(other))));
-        weights.setAll((other) => exp(preferences.get(other).sub(top)));
+        preferences.ascend(arm, parameters.step.mul(parameters.baseline ? select(t.gt(1), surprise, 0) : reward));
       },
     };
   },
