@@ -9,8 +9,8 @@ export interface Rewards {
   sds?: readonly number[];
   /** The greatest standard deviation of an arm's reward, or a stand-in where none exists; by default that of `sds`. */
   spread?: number;
-  /** Features shown before each choice; `common` if all arms show the same ones. */
-  context?: { dimension: number; common: boolean };
+  /** Features shown before each choice; `common` if all arms show the same ones, `oneHot` if one is 1 and the rest 0. */
+  context?: { dimension: number; common: boolean; oneHot?: boolean };
   /** Nobody knows the means, so there is no regret. */
   unknownMeans?: boolean;
 }

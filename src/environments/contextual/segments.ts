@@ -10,6 +10,7 @@ import {
   variable,
 } from '../../authoring.ts';
 import { lastAtMost } from '../../kernel/search.ts';
+import { oneHot } from '../../kernel/vectors.ts';
 import { tracePull } from '../families/rewards.ts';
 import { listForArms } from '../lists.ts';
 import { anyNumber, centreOf, extent, LARGEST } from '../magnitude.ts';
@@ -57,7 +58,7 @@ export default defineEnvironment({
     if (segments.every(({ share }) => share === 0)) throw new SettingError('environment.segments', 'every share is 0');
     return {
       ...rewardsOf({ arms, sd }, (arm) => segments.map(({ means }) => means[arm])),
-      context: { dimension: segments.length, common: true },
+      context: { dimension: segments.length, common: true, oneHot: true },
       centre: sd === undefined ? 0 : centreOf(segments[0].means[0], sd),
       cost: Math.sqrt(segments.length),
     };
@@ -86,7 +87,7 @@ export default defineEnvironment({
       observe: () => current.set(0, segmentAt(random.uniform().mul(sharesBefore.get(count)))),
       mean: (arm) => means.get(current.get().mul(arms).add(arm)),
       best: () => bests.get(current.get()),
-      feature: (_, j) => current.get().eq(j).real(),
+      feature: (_, j) => oneHot(current.get())(j),
       pull: tracePull(setup, ({ sd }) => armsOf({ arms, sd })),
     };
   },

@@ -8,7 +8,8 @@ import {
   repeatUntil,
   variable,
 } from '../../authoring.ts';
-import { checkContext, type Likelihood, regression, regressionParameters, regressionPolicy } from './regression.ts';
+import type { Likelihood } from './models.ts';
+import { checkContext, regression, regressionParameters, regressionPolicy } from './regression.ts';
 
 /**
  * The Laplace approximation after one click. The log odds a at the new mode solve a = mean + variance · (click − σ(a)).
