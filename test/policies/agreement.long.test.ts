@@ -1,9 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { range } from '../reference/simulate.ts';
 import { onBernoulli, onGaussian } from './catalogue.ts';
-import { compareWithReference, MANY_ARMS } from './comparison.ts';
+import { compareWithReference } from './comparison.ts';
 
+/** The engine keeps more than 24 arms in trees. */
+const means = range(26).map((arm) => (((arm * 7) % 26) + 1) / 28);
 /** Four standard errors are then about a fifth of one replicate's standard deviation. */
-const design = { ...MANY_ARMS, replicates: 400 };
+const design = { means, horizon: 200, replicates: 400 };
 
 describe.each([
   { type: 'bernoulli', pairs: onBernoulli },

@@ -7,15 +7,13 @@ import { expectAgreement } from '../reference/agreement.ts';
 import { enumerateRegret } from '../reference/enumerate.ts';
 import { runCell } from '../support/cells.ts';
 import { countBased, onBernoulli, onGaussian } from './catalogue.ts';
-import { compareWithReference, MANY_ARMS } from './comparison.ts';
+import { compareWithReference } from './comparison.ts';
 
 const THREE_ARMS = { means: [0.3, 0.7, 0.5], horizon: 80, replicates: 500 };
 
 describe.each([
   { title: 'three arms', ...THREE_ARMS },
   { title: 'batches and delays', ...THREE_ARMS, feedback: { batch: 7, delay: 5 } },
-  // Enough for a gross fault. agreement.long.test.ts tells close policies apart.
-  { title: 'many arms', ...MANY_ARMS, replicates: 30 },
 ])('against the plain reference, with $title', (design) => {
   it.each(onBernoulli)('Bernoulli $name', (pair) => compareWithReference(pair, 'bernoulli', design));
   it.each(onGaussian)('Gaussian $name', (pair) => compareWithReference(pair, 'gaussian', design));

@@ -1,11 +1,8 @@
 import { expectAgreement } from '../reference/agreement.ts';
 import * as worlds from '../reference/environments.ts';
-import { range, simulateReference } from '../reference/simulate.ts';
+import { simulateReference } from '../reference/simulate.ts';
 import { runCell } from '../support/cells.ts';
 import { SD } from './catalogue.ts';
-
-/** The engine keeps more than 24 arms in trees. */
-export const MANY_ARMS = { means: range(26).map((arm) => (((arm * 7) % 26) + 1) / 28), horizon: 200 };
 
 /**
  * Expects the engine's regret to agree with the reference's at a quarter, half and all of the horizon, since the curves
