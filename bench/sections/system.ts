@@ -1,25 +1,29 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import type { RunInfo } from '../../src/results/format.ts';
 import { freePort, startServer } from '../../test/support/server.ts';
 import { findTool } from '../../test/support/tools.ts';
-import { type Filter, figure, here, printTable, scratch, secondsFor, specFile, workload } from '../measure.ts';
+import {
+  CLI,
+  FOUR,
+  infoIn,
+  megabytes,
+  node,
+  ONE,
+  percent,
+  type Row,
+  ratio,
+  run,
+  secondsOf,
+  sweep,
+  TWO,
+  ucb,
+} from '../command.ts';
+import { type Filter, figure, here, printTable, scratch, specFile } from '../measure.ts';
+import { SWEEPS } from './sweeps.ts';
 
-const CLI = here('../dist/cli.js');
 const TWO_ADS = here('../examples/two-ads.yaml');
-const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28 });
-const secondsOf = async (...args: string[]) => (await secondsFor(() => node(...args)))[0];
-const infoIn = (out: string): RunInfo => JSON.parse(readFileSync(join(out, 'run.json'), 'utf8'));
-const megabytes = (run: RunInfo) => run.peakMemoryBytes / 1e6;
-
-/** A run through the command, into a new folder so that nothing is reused. `wall` includes the process's start. */
-async function run(spec: object | string, ...flags: string[]): Promise<RunInfo & { wall: number; out: string }> {
-  const out = scratch();
-  const wall = await secondsOf(CLI, 'run', typeof spec === 'string' ? spec : specFile(spec), '--out', out, ...flags);
-  return { ...infoIn(out), wall, out };
-}
+const LONG = ucb(1e8);
 
 async function median(measure: () => Promise<number>): Promise<number> {
   const values = [];
@@ -27,19 +31,8 @@ async function median(measure: () => Promise<number>): Promise<number> {
   return values.sort((a, b) => a - b)[3];
 }
 
-const ucb = (replicates: number, rest: object = {}) => ({ ...workload('two-ads-ucb'), replicates, ...rest });
-const sweep = (cells: number, replicates: number, rest: object = {}) =>
-  ucb(replicates, { policies: [{ type: 'ucb', width: { from: 1, to: 3, points: cells } }], ...rest });
-const LONG = ucb(1e8);
-const [ONE, TWO, FOUR] = ['--workers=1', '--workers=2', '--workers=4'];
-
 let longRun: ReturnType<typeof run> | undefined;
 const onTwoWorkers = () => (longRun ??= run(LONG, TWO));
-
-/** What was measured, its value and the target. */
-type Row = [string, string, string?];
-const ratio = (a: number, b: number, unit = 's') => `${figure(a / b)}x (${figure(a)} against ${figure(b)} ${unit})`;
-const percent = (share: number) => `${figure(100 * share)}%`;
 
 const FIGURES: Record<string, () => Promise<Row[]>> = {
   async 'start-up'() {
@@ -70,19 +63,7 @@ const FIGURES: Record<string, () => Promise<Row[]>> = {
     const [few, many] = [await run(ucb(1e6), TWO), await onTwoWorkers()].map(megabytes);
     return [['Peak memory at 1e8 replicates against 1e6', ratio(many, few, 'MB'), 'equal, under 300 MB']];
   },
-  async wide() {
-    const rows: Row[] = [];
-    for (const horizon of [100, 1000]) {
-      const rest = { horizon, record: { at: [horizon] } };
-      const [wide, one] = [await run(sweep(10_000, 400, rest), TWO), await run(ucb(4e6, rest), TWO)];
-      rows.push([
-        `10,000 cells of 400 against one cell, horizon ${horizon}`,
-        ratio(wide.wall, one.wall),
-        'at most 1.5x',
-      ]);
-    }
-    return rows;
-  },
+  ...SWEEPS,
   async large() {
     const rows: Row[] = [];
     const specs = {

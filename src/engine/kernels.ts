@@ -19,7 +19,8 @@ export interface Traced {
   load(epoch: Epoch): void;
 }
 
-const KEPT = 16;
+/** Each kernel's memory reserves gigabytes of addresses, of which all threads together have about 100,000 GB. */
+const KEPT = 48;
 const recent: Traced[] = [];
 
 /** Plain code keeps objects for each replicate, and runs quickest with few of them. */
@@ -82,17 +83,23 @@ async function trace(epoch: Epoch): Promise<Traced> {
   }
 }
 
+/**
+ * Drops kernels at random, which changes no result. A sweep meets its shapes in a cycle, so dropping the oldest would
+ * always drop the one that is needed next.
+ */
+function makeRoom(): void {
+  const bytes = () => recent.reduce((sum, traced) => sum + traced.bytes(), 0);
+  while (recent.length > KEPT || (recent.length > 1 && bytes() > 2 * MOST_TILE_BYTES)) {
+    recent.splice(1 + Math.floor(Math.random() * (recent.length - 1)), 1);
+  }
+}
+
 /** The cell's simulation: one that was traced for a cell of the same shape, or a new one. */
 export async function simulationFor(opened: Opened): Promise<Traced> {
   const [epoch] = epochsOf(opened);
   const place = recent.findIndex((traced) => traced.fits(epoch));
   const found = place < 0 ? await trace(epoch) : recent.splice(place, 1)[0];
   recent.unshift(found);
-  let bytes = 0;
-  const tooMany = recent.findIndex((traced, i) => {
-    bytes += traced.bytes();
-    return i > 0 && (i >= KEPT || bytes > 2 * MOST_TILE_BYTES);
-  });
-  if (tooMany > 0) recent.length = tooMany;
+  makeRoom();
   return found;
 }

@@ -1,3 +1,4 @@
+import { slabFloats } from '../maths/slab.ts';
 import { HistogramBuilder, mergeHistograms } from '../model/histogram.ts';
 import { addToMoments, emptyMoments } from '../model/moments.ts';
 import type { TallyWriter } from '../model/observer.ts';
@@ -27,6 +28,7 @@ export function mergeTallies(earlier: Tally, later: Tally): Tally {
 
 /** A builder's tables take longer to allocate than a small block takes to fill them. */
 const spareBuilders: HistogramBuilder[] = [];
+const zeros = slabFloats();
 
 export class TallyBuilder implements TallyWriter {
   private readonly parts: Pick<Tally, 'moments' | 'sums'> = { moments: {}, sums: {} };
@@ -39,7 +41,7 @@ export class TallyBuilder implements TallyWriter {
   }
 
   sums(name: string, length: number): Float64Array {
-    this.parts.sums[name] ??= new Float64Array(length);
+    this.parts.sums[name] ??= zeros(length);
     return this.parts.sums[name];
   }
 

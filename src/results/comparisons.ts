@@ -2,28 +2,12 @@ import { dataError } from '../data/uncertainty.ts';
 import * as maths from '../maths/elementary.ts';
 import { tQuantile } from '../maths/student.ts';
 import type { Cell } from '../model/cell.ts';
-import type { Columns, Score } from '../model/tally.ts';
+import type { Columns } from '../model/tally.ts';
+import type { Standing } from './standing.ts';
 
 const ALPHA = 0.05;
 /** Cells that play alike may sum their regret in different orders. A relative difference this small is rounding. */
 const ROUNDING = 1e-12;
-
-/** What a comparison needs of a cell's score. */
-export interface Standing extends Pick<Score, 'measure' | 'mean' | 'dataShifts'> {
-  /** How far each group of replicates moves the mean. Groups are independent, and hold the same luck in every cell. */
-  shifts: number[];
-}
-
-export function standingOf({ measure, mean, groupSums, groupCounts, dataShifts }: Score): Standing {
-  let replicates = 0;
-  for (const count of groupCounts) replicates += count;
-  const shifts = [];
-  const groups = groupCounts.findLastIndex((count) => count > 0) + 1;
-  for (let group = 0; group < groups; group++) {
-    shifts.push((groupSums[group] - mean * groupCounts[group]) / replicates);
-  }
-  return { measure, mean, shifts, dataShifts: dataShifts?.slice() };
-}
 
 /** The standard error of the difference between two means, with the groups of replicates as paired batches. */
 function pairedError(a: Standing, b: Standing): { se: number; degrees: number } {

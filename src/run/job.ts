@@ -10,6 +10,7 @@ import { breathe } from './breathe.ts';
 import { outcomeOf, rowLimit, tabulatePages } from './outcome.ts';
 import { mergePages, type Places } from './pages.ts';
 import { encodeRecord } from './records.ts';
+import { settingsOf } from './settings.ts';
 import type { Shelves } from './shelf.ts';
 import { endOf, type Span } from './spans.ts';
 import { insertNode, lowestBit, type Node } from './tree.ts';
@@ -20,6 +21,15 @@ const FIRST_CHECK = 1024;
 
 function isTight({ mean, se }: Score, { precision = 0, absolute = 0 }: Precision): boolean {
   return Z_95 * se <= Math.max(precision * Math.abs(mean), absolute);
+}
+
+let latestKind = '';
+
+/** Neighbours of one kind get the very same string, which a map finds at once. */
+function kindOf({ policy, environment, feedback }: Cell): string {
+  const kind = `${policy.type ?? policy.module?.hash} ${environment.type ?? environment.module?.hash} ${timingOf(feedback)}`;
+  if (kind !== latestKind) latestKind = kind;
+  return latestKind;
 }
 
 /** The work on one cell: what is still to hand out, what has come back, and when it is enough. */
@@ -49,7 +59,7 @@ export class Job {
     this.key = key;
     this.cell = cell;
     this.plan = plan;
-    this.kind = `${cell.policy.type ?? cell.policy.module?.hash} ${cell.environment.type ?? cell.environment.module?.hash} ${timingOf(cell.feedback)}`;
+    this.kind = kindOf(cell);
     this.precision = typeof replicates === 'number' ? undefined : replicates;
     this.total = typeof replicates === 'number' ? replicates : replicates.max;
     this.target = this.precision ? Math.min(this.total, FIRST_CHECK) : this.total;
@@ -125,12 +135,13 @@ export async function planJobs({ cells, replicates, resources }: Study, signal?:
   const shared = JSON.stringify([ENGINE, replicates]);
   for (const { cell } of cells) {
     // A cell holds the hashes of its files, so the key covers all that its numbers depend on.
-    const key = host.hashing.ofText(shared + JSON.stringify(cell)).slice(0, 32);
+    const key = host.hashing.ofText(shared + settingsOf(cell)).slice(0, 32);
     const job =
       jobs.byKey.get(key) ?? new Job(jobs.byCell.length + 1, key, cell, await planCell(cell, resources), replicates);
     jobs.byKey.set(key, job);
     jobs.byCell.push(job);
-    await breathe(signal);
+    const pause = breathe(signal);
+    if (pause) await pause;
   }
   return jobs;
 }

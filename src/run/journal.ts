@@ -3,7 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { RunError } from '../messages/errors.ts';
 import { writeAll } from '../results/files.ts';
-import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord } from './records.ts';
+import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord, soundBytes } from './records.ts';
 import type { Shelf } from './shelf.ts';
 
 const WINDOW_BYTES = 2 ** 20;
@@ -31,7 +31,7 @@ export class Journal implements Shelf {
   *scan(): Generator<[ResultRecord, number]> {
     let end = 0;
     for (let at = 0; at < this.size; ) {
-      const record = this.recordAt(at);
+      const record = readRecord(this.claimedAt(at));
       if (record) {
         this.damagedBytes += at - end;
         yield [record, at];
@@ -78,14 +78,14 @@ export class Journal implements Shelf {
   }
 
   read(place: number): Uint8Array {
-    return this.record(place).bytes;
+    this.flush();
+    const bytes = soundBytes(this.claimedAt(place));
+    if (!bytes) throw new RunError(`${this.path} was damaged during the run; run the same command to repair it`);
+    return bytes;
   }
 
   record(place: number): ResultRecord {
-    this.flush();
-    const record = this.recordAt(place);
-    if (!record) throw new RunError(`${this.path} was damaged during the run; run the same command to repair it`);
-    return record;
+    return readRecord(this.read(place)) as ResultRecord;
   }
 
   /** Replaces the file, by rename, with what `fill` appends to a fresh one. */
@@ -113,9 +113,12 @@ export class Journal implements Shelf {
     this.descriptor = -1;
   }
 
-  private recordAt(at: number): ResultRecord | undefined {
-    const size = claimedSize(this.from(at, HEAD_BYTES));
-    return size && at + size <= this.size ? readRecord(this.from(at, size)) : undefined;
+  /** The bytes from `at` on, with as many as a record there claims to have, if the file has them. */
+  private claimedAt(at: number): Uint8Array {
+    const head = this.from(at, HEAD_BYTES);
+    const size = claimedSize(head);
+    if (at + size > this.size) return new Uint8Array(0);
+    return size <= head.length ? head : this.from(at, size);
   }
 
   /** The bytes from `at` on: at least `size` where the file has them. Reads ahead, since records are mostly small. */

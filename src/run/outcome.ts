@@ -1,17 +1,18 @@
 import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
-import type { CellTables, Score, Tally } from '../model/tally.ts';
+import type { CellTables, Tally } from '../model/tally.ts';
+import { type Standing, standingOf } from '../results/standing.ts';
 import { encodePage, type Places, type Subject, takePage } from './pages.ts';
 import type { Shelves } from './shelf.ts';
 
 /** All that is kept of a finished cell, but for the rows of single replicates and the earlier pages of long curves. */
 export interface Outcome {
   tables: CellTables;
-  score: Score;
+  standing: Standing;
 }
 
 export function outcomeOf(plan: Plan, tally: Tally): Outcome {
-  return { tables: plan.tabulate(tally), score: plan.score(tally) };
+  return { tables: plan.tabulate(tally), standing: standingOf(plan.score(tally)) };
 }
 
 /** Turns the pages of a finished cell's tally into pages of its curves. */

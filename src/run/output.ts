@@ -1,15 +1,17 @@
 import type { Study } from '../model/study.ts';
 import type { Columns } from '../model/tally.ts';
-import { compare, type Standing, standingOf } from '../results/comparisons.ts';
+import { compare } from '../results/comparisons.ts';
 import type { RunTableName } from '../results/format.ts';
 import { layOut } from '../results/layout.ts';
+import { copyStanding, type Standing } from '../results/standing.ts';
 import { type Sink, TableWriter } from '../results/writer.ts';
 import { breathe } from './breathe.ts';
 import type { Coordinator } from './coordinator.ts';
 import type { Job } from './job.ts';
 import type { Outcome } from './outcome.ts';
 import type { Places } from './pages.ts';
-import { decodeValue } from './records.ts';
+import { decodeValue, valueReader } from './records.ts';
+import { settingsOf } from './settings.ts';
 
 /** Writes all tables in the order of the cells, following the coordinator as it finishes them. */
 export async function writeTables(
@@ -30,7 +32,7 @@ export async function writeTables(
     await breathe(signal);
   }
   const append = (cell: number, tables: object) => {
-    for (const [name, table] of Object.entries(tables) as [string, Columns][]) writers[name].append(cell, table);
+    for (const name in tables) writers[name].append(cell, (tables as Record<string, Columns>)[name]);
   };
   const shelf = coordinator.shelves.cells;
   const appendShelved = async (cell: number, places: Places) => {
@@ -41,15 +43,18 @@ export async function writeTables(
   };
 
   const standings: Standing[] = [];
+  const readOutcome = valueReader<Outcome>();
+  // Even an await that has nothing to wait for would show in a study of many short cells.
   for (const [cell, job] of jobs.entries()) {
     while (job.outcome === undefined) await coordinator.change(signal);
-    await appendShelved(cell, job.outcome.slice(0, -1));
-    const { tables, score } = decodeValue<Outcome>(shelf.read(job.outcome[job.outcome.length - 1]));
+    if (job.outcome.length > 1) await appendShelved(cell, job.outcome.slice(0, -1));
+    const { tables, standing } = readOutcome(shelf.read(job.outcome[job.outcome.length - 1]));
     append(cell, tables);
-    writers.cells.append(cell, { settings: [JSON.stringify(job.cell)] });
-    standings.push(standingOf(score));
+    writers.cells.append(cell, { settings: [settingsOf(job.cell)] });
+    standings.push(copyStanding(standing));
     for (const places of job.rowsOf({ first: 0, count: job.target })) await appendShelved(cell, places as Places);
-    await breathe(signal);
+    const pause = breathe(signal);
+    if (pause) await pause;
   }
 
   const comparisons = compare(

@@ -5,6 +5,7 @@
  *   60 page   62 pages   64 the value's shape as JSON, padded to 8 bytes; then its numbers as float64
  */
 import { host } from '#host';
+import { slabFloats } from '../maths/slab.ts';
 
 export const MARK = Uint8Array.of(0x9d, 0x6d, 0x61, 0x01);
 export const HEAD_BYTES = 64;
@@ -69,16 +70,7 @@ const KEY_BYTES = 16;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const digitOf = (code: number) => (code & 15) + 9 * (code >> 6);
 
-const SLAB_BYTES = 2 ** 16;
-let slab = { buffer: new ArrayBuffer(0), used: 0 };
-
-/** Zeroed bytes. A buffer takes longer to make than a small record takes to fill, so those share one. */
-function allocate(size: number): Uint8Array {
-  if (size > SLAB_BYTES / 8) return new Uint8Array(size);
-  if (slab.used + size > slab.buffer.byteLength) slab = { buffer: new ArrayBuffer(SLAB_BYTES), used: 0 };
-  slab.used += size;
-  return new Uint8Array(slab.buffer, slab.used - size, size);
-}
+const zeros = slabFloats();
 
 /** `value` is made of objects, numbers, Float64Arrays, strings and lists of strings. */
 export function encodeRecord(head: Head, value: object): Uint8Array {
@@ -93,14 +85,14 @@ export function encodeRecord(head: Head, value: object): Uint8Array {
   let length = 0;
   for (const item of numbers) length += typeof item === 'number' ? 1 : item.length;
 
-  const bytes = allocate(start + 8 * length);
-  const payload = new Float64Array(bytes.buffer, bytes.byteOffset + start, length);
-  let at = 0;
+  const floats = zeros(start / 8 + length);
+  const bytes = new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength);
+  let at = start / 8;
   for (const item of numbers) {
-    if (typeof item === 'number') payload[at++] = item;
-    else if (item.length === 1) payload[at++] = item[0];
+    if (typeof item === 'number') floats[at++] = item;
+    else if (item.length === 1) floats[at++] = item[0];
     else {
-      payload.set(item, at);
+      floats.set(item, at);
       at += item.length;
     }
   }
@@ -181,25 +173,58 @@ function hasShape(record: Uint8Array, text: Uint8Array): boolean {
   return true;
 }
 
-/** The value of a record. Its arrays are views on the record's bytes, where those are aligned. */
-export function decodeValue<Value>(record: Uint8Array): Value {
-  const shapeBytes = wordAt(record, 56);
-  if (!read || !hasShape(record, read.text)) {
-    const text = new Uint8Array(record.subarray(HEAD_BYTES, HEAD_BYTES + shapeBytes));
-    read = { text, shape: JSON.parse(new TextDecoder().decode(text)) };
-  }
-  const { buffer, byteOffset } = record.byteOffset % 8 ? new Uint8Array(record) : record;
-  let at = byteOffset + HEAD_BYTES + padded(shapeBytes);
-  const build = (shape: Shape): unknown => {
+/** Where a value keeps a plain number, and that number's place among all of the record's. */
+type NumberField = [parent: Record<string, unknown>, key: string, index: number];
+
+/** A value whose arrays are views on `floats`. Its plain numbers are copies, which it lists. */
+function build(shape: Shape, floats: Float64Array): { value: unknown; fields: NumberField[] } {
+  const fields: NumberField[] = [];
+  let at = 0;
+  function part(shape: Shape): unknown {
     if (typeof shape === 'number') {
-      const numbers = new Float64Array(buffer, at, Math.abs(shape));
-      at += 8 * numbers.length;
-      return shape < 0 ? numbers[0] : numbers;
+      at += Math.abs(shape);
+      return shape < 0 ? floats[at - 1] : floats.subarray(at - shape, at);
     }
     if (typeof shape === 'string' || Array.isArray(shape)) return shape;
     const value: Record<string, unknown> = {};
-    for (const key in shape) value[key] = build((shape as Record<string, Shape>)[key]);
+    for (const [key, inner] of Object.entries(shape)) {
+      if (inner === -1) fields.push([value, key, at]);
+      value[key] = part(inner);
+    }
     return value;
+  }
+  return { value: part(shape), fields };
+}
+
+function shapeIn(record: Uint8Array): NonNullable<typeof read> {
+  if (read && hasShape(record, read.text)) return read;
+  const text = new Uint8Array(record.subarray(HEAD_BYTES, HEAD_BYTES + wordAt(record, 56)));
+  read = { text, shape: JSON.parse(new TextDecoder().decode(text)) };
+  return read;
+}
+
+function floatsIn(record: Uint8Array): Float64Array {
+  const start = HEAD_BYTES + padded(wordAt(record, 56));
+  const { buffer, byteOffset, length } = record.byteOffset % 8 ? new Uint8Array(record) : record;
+  return new Float64Array(buffer, byteOffset + start, (length - start) / 8);
+}
+
+/** The value of a record. Its arrays are views on the record's bytes, where those are aligned. */
+export function decodeValue<Value>(record: Uint8Array): Value {
+  return build(shapeIn(record).shape, floatsIn(record)).value as Value;
+}
+
+/** Makes a `decodeValue` whose result is valid only until its next call. Records of one shape refill one value. */
+export function valueReader<Value>(): (record: Uint8Array) => Value {
+  let last: (ReturnType<typeof build> & { text: Uint8Array; floats: Float64Array }) | undefined;
+  return (record) => {
+    if (last && hasShape(record, last.text)) {
+      last.floats.set(floatsIn(record));
+      for (const [parent, key, index] of last.fields) parent[key] = last.floats[index];
+    } else {
+      const [{ text, shape }, floats] = [shapeIn(record), floatsIn(record).slice()];
+      last = { text, floats, ...build(shape, floats) };
+    }
+    return last.value as Value;
   };
-  return build(read.shape) as Value;
 }
