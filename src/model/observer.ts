@@ -8,6 +8,15 @@ export interface TileSample {
   mean(lane: number, arm: number): number;
   /** The summed squared deviations from the mean. */
   squares(lane: number, arm: number): number;
+  /**
+   * Renews a copy of all three for the arms whose n differs, far more quickly, and passes each such arm to `then`. An
+   * arm without rewards gets a mean of 0.
+   */
+  renew<Copy extends Record<'n' | 'mean' | 'squares', Float64Array>>(
+    lane: number,
+    copy: Copy,
+    then?: (copy: Copy, arm: number) => void,
+  ): void;
 }
 
 /** The replicates that are running side by side, each in a lane. Arms are indices from 0. */

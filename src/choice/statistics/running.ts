@@ -1,6 +1,7 @@
 import { isPure } from '../../kernel/effects.ts';
 import { type Int, type LaneArray, laneArray, loop, max, min, type Real, real, sqrt } from '../../kernel/index.ts';
 import { constantArray } from '../../kernel/memory.ts';
+import { GROUP } from '../../kernel/node.ts';
 import { isSettingUp, tracer } from '../../kernel/trace.ts';
 import { knownValue, type Numeric, type Value } from '../../kernel/value.ts';
 import type { Arm, ArmStatistics, Term } from '../../model/arm-statistics.ts';
@@ -193,6 +194,16 @@ export class RunningStatistics implements ArmStatistics {
       n: (lane, arm) => n.read(lane, arm),
       mean: (lane, arm) => centre + centredSum.read(lane, arm) / n.read(lane, arm),
       squares: (lane, arm) => squares.read(lane, arm),
+      renew(lane, copy, then) {
+        const { data, offsets } = n.column();
+        for (let arm = 0, at = offsets[lane], known = copy.n; arm < known.length; arm++, at += GROUP) {
+          if (data[at] === known[arm]) continue;
+          known[arm] = data[at];
+          copy.mean[arm] = data[at] > 0 ? centre + centredSum.column().data[at] / data[at] : 0;
+          copy.squares[arm] = squares.column().data[at];
+          then?.(copy, arm);
+        }
+      },
     });
   }
 
