@@ -2,15 +2,18 @@
  * Stops when an arm's posterior probability of being best passes a threshold above one half, under flat priors.
  *
  * That probability is at most the least of the arm's pairwise chances, and at least their product, since they all rise
- * with its own draw. Only a threshold between the two needs an integral.
+ * with its own draw. Only a threshold between the two needs an integral, and a rough one rules out most of those.
+ *
+ * Little changes between frequent looks, so each lane first tries whatever ruled its last stop out.
  */
 
-import { logGamma } from '../maths/beta.ts';
 import * as maths from '../maths/elementary.ts';
 import { normalCdf, normalQuantile } from '../maths/normal.ts';
 import type { Rewards } from '../model/facts.ts';
+import { BetaPair, betaBelow } from './beta-pair.ts';
 import { Largest } from './largest.ts';
-import { knownSds, leader, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
+import { BetaLossGrid, type LossGrid, NormalLossGrid } from './loss-grid.ts';
+import { knownSds, NO_ARM, type Rule, type Sample, successes, varianceOfMean } from './sample.ts';
 
 export function posteriorRule(rewards: Rewards, threshold: number): Rule {
   const { arms } = rewards;
@@ -18,13 +21,44 @@ export function posteriorRule(rewards: Rewards, threshold: number): Rule {
   return normalRule(arms, threshold, knownSds(rewards));
 }
 
+/** A grid takes 400 bytes for each arm and replicate. */
+const MOST_GRID_ARMS = 256;
+
+/** What a lane keeps from look to look. It only saves work, so it may be another replicate's. */
+interface Memo {
+  /** Starting from the last leader spares the search its mispredicted branches. */
+  best: number;
+  /** The last rival to rule a stop out by itself. */
+  rival: number;
+  /** For how many more looks the grid is asked first, while its leader leads. */
+  gridLooks: number;
+  pair: BetaPair;
+  grid?: LossGrid;
+}
+
+/** A single rival is quicker than the grid, so after this many looks they are tried again. */
+const GRID_LOOKS = 16;
+
+const gridComesFirst = (memo: Memo, best: number): boolean => memo.gridLooks-- > 0 && memo.grid?.leader === best;
+
+function memos(): (sample: Sample) => Memo {
+  const known: Memo[] = [];
+  return ({ lane }) => {
+    while (known.length <= lane) known.push({ best: 0, rival: 0, gridLooks: 0, pair: new BetaPair(), grid: undefined });
+    return known[lane];
+  };
+}
+
+/** With two arms the pair's own chance is exact. */
+const suitsGrid = (arms: number): boolean => arms > 2 && arms <= MOST_GRID_ARMS;
+
 const CUTS = [1.5, 0, -1, -2].map((z) => ({ z, below: normalCdf(z) }));
 
 function normalRule(arms: number, threshold: number, sds?: ArrayLike<number>): Rule {
   const leastScore = normalQuantile(threshold);
   const largest = new Largest('normal', arms);
   const variance = new Float64Array(arms);
-  const score = new Float64Array(arms);
+  const memoOf = memos();
 
   /** The leader loses whenever its draw is below a point that some rival's is above. With many arms this often settles it. */
   function surelyFails({ mean }: Sample, best: number): boolean {
@@ -43,20 +77,39 @@ function normalRule(arms: number, threshold: number, sds?: ArrayLike<number>): R
     return false;
   }
 
+  function clears(sample: Sample, best: number, arm: number): boolean {
+    const spread = Math.sqrt(varianceOfMean(sample, best, sds) + varianceOfMean(sample, arm, sds));
+    return arm === best || sample.mean[best] - sample.mean[arm] > leastScore * spread;
+  }
+
+  function gridFails(sample: Sample, best: number, grid?: LossGrid): boolean {
+    for (let arm = 0; arm < arms; arm++) variance[arm] = varianceOfMean(sample, arm, sds);
+    return grid?.surelyLoses(sample.mean, variance, best, 1 - threshold) === true;
+  }
+
   return (sample) => {
-    const best = leader(sample);
-    if (best === NO_ARM) return NO_ARM;
-    variance[best] = varianceOfMean(sample, best, sds);
-    for (let arm = 0; arm < arms; arm++) {
-      if (arm === best) continue;
-      variance[arm] = varianceOfMean(sample, arm, sds);
-      score[arm] = (sample.mean[best] - sample.mean[arm]) / Math.sqrt(variance[best] + variance[arm]);
-      if (!(score[arm] > leastScore)) return NO_ARM;
+    const { n, mean } = sample;
+    const memo = memoOf(sample);
+    let { best } = memo;
+    for (let arm = 0, highest = mean[best]; arm < mean.length; arm++) {
+      if (!(mean[arm] > highest)) continue;
+      best = arm;
+      highest = mean[arm];
     }
+    memo.best = best;
+    if (n[best] === 0) return NO_ARM;
+    if (gridComesFirst(memo, best) && gridFails(sample, best, memo.grid)) return NO_ARM;
+    for (let tried = 0; tried < arms; tried++) {
+      if (!clears(sample, best, memo.rival)) return NO_ARM;
+      memo.rival = (memo.rival + 1) % arms;
+    }
+    memo.gridLooks = GRID_LOOKS;
+    if (suitsGrid(arms)) memo.grid ??= new NormalLossGrid(arms);
+    if (gridFails(sample, best, memo.grid)) return NO_ARM;
     let product = 1;
     let widest = 0;
     for (let arm = 0; arm < arms; arm++) {
-      if (arm !== best) product *= normalCdf(score[arm]);
+      if (arm !== best) product *= normalCdf((mean[best] - mean[arm]) / Math.sqrt(variance[best] + variance[arm]));
       widest = Math.max(widest, Math.sqrt(variance[arm]));
     }
     if (product > threshold) return best;
@@ -64,7 +117,7 @@ function normalRule(arms: number, threshold: number, sds?: ArrayLike<number>): R
     for (let arm = 0; arm < arms; arm++) {
       // An arm without noise becomes a narrow peak.
       const sd = Math.max(Math.sqrt(variance[arm]) / widest, 1e-9);
-      largest.setNormal(arm, (sample.mean[arm] - sample.mean[best]) / widest, sd);
+      largest.setNormal(arm, (mean[arm] - mean[best]) / widest, sd);
     }
     return largest.probability(best) > threshold ? best : NO_ARM;
   };
@@ -78,60 +131,72 @@ function betaRule(arms: number, threshold: number): Rule {
   // Small samples often land exactly on a threshold such as 0.95, and rounding must not decide those.
   const allowed = (1 - threshold) * (1 - 1e-9);
 
-  function passes(sample: Sample, best: number): boolean {
-    const { n } = sample;
+  const memoOf = memos();
+  const [a, b] = [new Float64Array(arms), new Float64Array(arms)];
+  const losesTo = (best: number, arm: number, enough: number) =>
+    betaBelow(a[best] - 1, a[best] + b[best] - 2, a[arm] - 1, a[arm] + b[arm] - 2, enough);
+
+  /** The rival that is the fewest standard errors behind, and so the likeliest to rule a stop out by itself. */
+  function nearestTo(best: number): number {
+    let nearest = best;
+    let [leastLead, itsVariance] = [1, 0];
+    const total = a[best] + b[best];
+    for (let arm = 0; arm < arms; arm++) {
+      const lead = maths.square(a[best] * b[arm] - a[arm] * b[best]);
+      const variance = ((a[best] + a[arm]) * (b[best] + b[arm]) * (a[arm] + b[arm])) / (total + a[arm] + b[arm]);
+      if (arm === best || lead * itsVariance >= leastLead * variance) continue;
+      nearest = arm;
+      leastLead = lead;
+      itsVariance = variance;
+    }
+    return nearest;
+  }
+
+  function quicklyFails(memo: Memo, best: number): boolean {
+    const { rival, pair } = memo;
+    if (gridComesFirst(memo, best) && memo.grid?.surelyLoses(a, b, best, allowed)) return true;
+    if (rival !== best && pair.surelyBelow(a[best], b[best], a[rival], b[rival], allowed)) return true;
+    memo.rival = nearestTo(best);
+    // Summing further than is needed leaves room for later rewards.
+    const loses = losesTo(best, memo.rival, 4 * allowed);
+    pair.start(a[best], b[best], a[memo.rival], b[memo.rival], loses);
+    if (loses >= allowed || !suitsGrid(arms)) return loses >= allowed;
+    memo.gridLooks = GRID_LOOKS;
+    memo.grid ??= new BetaLossGrid(arms);
+    return memo.grid.surelyLoses(a, b, best, allowed);
+  }
+
+  function passes(memo: Memo, best: number): boolean {
+    if (arms > 1 && quicklyFails(memo, best)) return false;
     let product = 1;
     for (let arm = 0; arm < arms; arm++) {
       if (arm === best) continue;
-      const loses = betaBelow(successes(sample, best), n[best], successes(sample, arm), n[arm], allowed);
+      const loses = losesTo(best, arm, allowed);
       if (loses >= allowed) return false;
       product *= 1 - loses;
     }
     if (arms === 2 || 1 - product < allowed) return true;
-    for (let arm = 0; arm < arms; arm++) {
-      largest.setBeta(arm, 1 + successes(sample, arm), 1 + n[arm] - successes(sample, arm));
-    }
+    for (let arm = 0; arm < arms; arm++) largest.setBeta(arm, a[arm], b[arm]);
     return largest.probability(best) > threshold;
   }
 
   return (sample) => {
-    let best = 0;
-    let highest = 0;
-    for (let arm = 0; arm < arms; arm++) {
-      if (threshold < MOST_ABOVE_MEAN && passes(sample, arm)) return arm;
-      const mean = (sample.n[arm] * sample.mean[arm] + 1) / (sample.n[arm] + 2);
-      if (mean > highest) {
-        best = arm;
-        highest = mean;
-      }
+    const memo = memoOf(sample);
+    let { best } = memo;
+    let aBest = 1 + successes(sample, best);
+    let bBest = 2 + sample.n[best] - aBest;
+    for (let arm = 0; arm < sample.n.length; arm++) {
+      const aArm = 1 + successes(sample, arm);
+      const bArm = 2 + sample.n[arm] - aArm;
+      a[arm] = aArm;
+      b[arm] = bArm;
+      if (aArm * bBest <= aBest * bArm) continue;
+      best = arm;
+      aBest = aArm;
+      bBest = bArm;
     }
-    return passes(sample, best) ? best : NO_ARM;
+    memo.best = best;
+    for (let arm = 0; threshold < MOST_ABOVE_MEAN && arm < arms; arm++) if (passes(memo, arm)) return arm;
+    return passes(memo, best) ? best : NO_ARM;
   };
-}
-
-const logFactorials = new Float64Array(1 << 16);
-
-function logFactorial(k: number): number {
-  if (k < 2) return 0;
-  if (k >= logFactorials.length) return logGamma(k + 1);
-  logFactorials[k] ||= logGamma(k + 1);
-  return logFactorials[k];
-}
-
-const logChoose = (n: number, k: number) => logFactorial(n) - logFactorial(k) - logFactorial(n - k);
-
-/**
- * The posterior probability that the first rate is below the second, given s successes in n trials of each. Both are
- * order statistics of uniforms, so this is a hypergeometric tail (Altham, 1969). The sum ends once it reaches `enough`.
- */
-export function betaBelow(s1: number, n1: number, s2: number, n2: number, enough = 1): number {
-  // Sum the tail whose terms fall.
-  if ((s1 + 0.5) * (n2 + 1) < (s2 + 0.5) * (n1 + 1)) return 1 - betaBelow(s2, n2, s1, n1);
-  let term = maths.exp(logChoose(n1 + 1, s1 + 1) + logChoose(n2 + 1, s2) - logChoose(n1 + n2 + 2, s1 + s2 + 1));
-  let sum = term;
-  for (let k = 0; sum < enough && term > sum * 1e-11; k++) {
-    term *= ((n1 - s1 - k) * (s2 - k)) / ((s1 + k + 2) * (n2 - s2 + k + 2));
-    sum += term;
-  }
-  return sum;
 }

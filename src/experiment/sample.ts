@@ -1,8 +1,10 @@
 import type { Facts, Rewards } from '../model/facts.ts';
 import type { TileSample } from '../model/observer.ts';
 
-/** One experiment's rewards, by arm. One is refilled for each replicate, so the rules allocate nothing. */
+/** One experiment's rewards, by arm. They are refilled, so the rules allocate nothing. */
 export interface Sample {
+  /** Where it was read, for a rule that keeps work from look to look. */
+  lane: number;
   n: Float64Array;
   mean: Float64Array;
   /** With divisor n - 1; meaningless below two rewards, and not kept for rewards of 0 and 1. */
@@ -20,29 +22,59 @@ const ENOUGH_FOR_VARIANCE = 10;
 /** The standard deviations that a rule may take as known. */
 export const knownSds = ({ model, sds }: Rewards) => (model === 'gaussian' ? sds : undefined);
 
+type Copy = Sample & { squares: Float64Array };
+
+/** Samples that lie side by side in memory. None holds any arm yet. */
+function unreadSamples(lanes: number, arms: number): Copy[] {
+  const all = new Float64Array(4 * lanes * arms).fill(-1);
+  return Array.from({ length: lanes }, (_, lane) => {
+    const [n, mean, squares, variance] = [0, 1, 2, 3].map((i) => all.subarray((4 * lane + i) * arms).subarray(0, arms));
+    return { lane, n, mean, squares, variance };
+  });
+}
+
+/** Completes an arm that has just been copied. Rewards of 0 and 1 need nothing more. */
+function completion(facts: Facts): ((sample: Copy, arm: number) => void) | undefined {
+  if (facts.model === 'bernoulli') return undefined;
+  const { means, centre = 0 } = facts;
+  const sds = knownSds(facts);
+  return ({ n, mean, squares, variance }, arm) => {
+    // Rounding in the sums must give constant rewards neither a spread nor a difference to find.
+    const rounding = n[arm] * Number.EPSILON * (mean[arm] - centre);
+    const estimate = squares[arm] / (n[arm] - 1);
+    variance[arm] = estimate > rounding * rounding ? estimate : 0;
+    if (means && sds?.[arm] === 0) mean[arm] = means[arm];
+  };
+}
+
 /** Reads lanes into one sample, which it returns each time. */
 export function sampleReader(facts: Facts): (rewards: TileSample, lane: number) => Sample {
-  const { arms, means, centre = 0 } = facts;
-  const [n, mean, variance] = [0, 1, 2].map(() => new Float64Array(arms));
-  const sample = { n, mean, variance };
-  const binary = facts.model === 'bernoulli';
-  const sds = knownSds(facts);
+  const [[sample], complete] = [unreadSamples(1, facts.arms), completion(facts)];
   return (rewards, lane) => {
-    for (let arm = 0; arm < arms; arm++) {
-      n[arm] = rewards.n(lane, arm);
-      mean[arm] = n[arm] > 0 ? rewards.mean(lane, arm) : 0;
-      if (binary) continue;
-      // Rounding in the sums must give constant rewards neither a spread nor a difference to find.
-      const rounding = n[arm] * Number.EPSILON * (mean[arm] - centre);
-      const estimate = rewards.squares(lane, arm) / (n[arm] - 1);
-      variance[arm] = estimate > rounding * rounding ? estimate : 0;
-      if (means && sds?.[arm] === 0) mean[arm] = means[arm];
-    }
+    sample.lane = lane;
+    sample.n.fill(-1);
+    rewards.renew(lane, sample, complete);
     return sample;
   };
 }
 
-export const successes = ({ n, mean }: Sample, arm: number): number => Math.round(n[arm] * mean[arm]);
+/** The same for frequent looks: each lane keeps its sample until `forget`, and only arms with new rewards are read. */
+export function sampleFollower(facts: Facts) {
+  const complete = completion(facts);
+  let samples: Copy[] = [];
+  return {
+    forget(lanes: number): void {
+      if (samples.length < lanes) samples = unreadSamples(lanes, facts.arms);
+      else for (const { n } of samples) n.fill(-1);
+    },
+    read(rewards: TileSample, lane: number): Sample {
+      rewards.renew(lane, samples[lane], complete);
+      return samples[lane];
+    },
+  };
+}
+
+export const successes = ({ n, mean }: Sample, arm: number): number => Math.floor(n[arm] * mean[arm] + 0.5);
 
 /** The first arm with the highest mean, among those with a reward. */
 export function leader({ n, mean }: Sample): number {

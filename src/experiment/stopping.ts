@@ -8,7 +8,7 @@ import { controlOf } from './control.ts';
 import { gapOf, quantileEstimate, setEstimate, setMeans, withErrors } from './estimates.ts';
 import { posteriorRule } from './posterior.ts';
 import { repeatedTestRule } from './repeated-test.ts';
-import { NO_ARM, type Rule, sampleReader } from './sample.ts';
+import { NO_ARM, type Rule, sampleFollower } from './sample.ts';
 import { sequenceRule } from './sequence.ts';
 
 const OUTCOMES = ['right_rate', 'wrong_rate', 'inconclusive_rate'] as const;
@@ -50,16 +50,18 @@ function outcomeOf(tile: Tile, lane: number, arms: number, control: number): (ty
 
 function watch(stopping: Stopping, facts: Facts, horizon: number, control: number, tally: TallyWriter): Watcher {
   const rule = ruleOf(stopping, facts, horizon, control);
-  const read = sampleReader(facts);
+  const { read, forget } = sampleFollower(facts);
   const outcomes = OUTCOMES.map((name) => tally.moments(name, 1));
   const [meanRound, rounds] = [tally.moments('stop_round_mean', 1), tally.histogram('stop_round')];
   let going: number[] = [];
   return {
     start(tile) {
       going = Array.from({ length: tile.lanes }, (_, lane) => lane);
+      forget(tile.lanes);
     },
     look(tile, round) {
       const rewards = round === horizon ? tile.final : tile.learnt;
+      if (round === horizon) forget(tile.lanes);
       let lane = 0;
       const uniform = () => tile.uniform(lane);
       for (let i = going.length - 1; i >= 0; i--) {

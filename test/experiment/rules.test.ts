@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { betaBelow } from '../../src/experiment/beta-pair.ts';
 import { Largest } from '../../src/experiment/largest.ts';
-import { betaBelow, posteriorRule } from '../../src/experiment/posterior.ts';
+import { posteriorRule } from '../../src/experiment/posterior.ts';
 import { NO_ARM } from '../../src/experiment/sample.ts';
 import { sequenceRule } from '../../src/experiment/sequence.ts';
 import { textbook } from '../../src/experiment/significance.ts';
@@ -9,6 +10,7 @@ import { betaCdf, logBeta } from '../../src/maths/beta.ts';
 import { normalCdf, normalPdf } from '../../src/maths/normal.ts';
 
 const sampleOf = (n, mean, variance = n.map(() => 1)) => ({
+  lane: 0,
   n: Float64Array.from(n),
   mean: Float64Array.from(mean),
   variance: Float64Array.from(variance),
