@@ -75,7 +75,7 @@ function runOpened(
   const { cell, observers } = opened;
   const [{ simulation }, kernel] = [traced, traced.kernel()];
   const tally = new TallyBuilder();
-  const tile = new TileView(opened, simulation);
+  const tile = new TileView(opened, simulation, kernel);
   const kept = Math.min(count, cell.keep.traces - first);
   const traces = kept > 0 ? traceRows(opened, simulation, first, kept, pages) : undefined;
   const replicates = cell.keep.replicates ? replicateRows(first, count) : undefined;

@@ -142,7 +142,7 @@ async function open(cell: Cell, resources: Resources): Promise<Opened> {
   return { cell, environment, data, facts, policy, policyCell, observers };
 }
 
-export const needs = ({ observers, cell }: Opened, what: 'statistics' | 'stops'): boolean =>
+export const needs = ({ observers, cell }: Opened, what: 'statistics' | 'stops' | 'leads'): boolean =>
   observers.some((observer) => observer.needs?.[what]) || (what === 'statistics' && cell.keep.replicates);
 
 const WAITING_COST = { immediate: 0, batches: 1, 'fixed delay': 3, 'random delay': 20 };

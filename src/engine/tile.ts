@@ -1,3 +1,5 @@
+import type { Kernel } from '../kernel/compile.ts';
+import type { LaneArray } from '../kernel/index.ts';
 import { hostUniform } from '../kernel/random.ts';
 import { roundingGap, withTies } from '../model/facts.ts';
 import type { Tile, TileSample } from '../model/observer.ts';
@@ -14,6 +16,7 @@ export class TileView implements Tile {
   round = 0;
   readonly learnt: TileSample;
   readonly final: TileSample;
+  private readonly kernel: Kernel;
   private readonly opened: Opened;
   private readonly simulation: Simulation;
   /** Only for observers that need `statistics`. */
@@ -22,7 +25,8 @@ export class TileView implements Tile {
   private readonly centre: number;
   private readonly recommendations = new Map<number, number>();
 
-  constructor(opened: Opened, simulation: Simulation) {
+  constructor(opened: Opened, simulation: Simulation, kernel: Kernel) {
+    this.kernel = kernel;
     this.opened = opened;
     this.simulation = simulation;
     this.centre = opened.facts.centre ?? 0;
@@ -67,6 +71,10 @@ export class TileView implements Tile {
       this.tiedMeans = { lane, means: withTies(means, roundingGap({ means, spread: facts.spread })) };
     }
     return this.tiedMeans.means[arm];
+  }
+  leads(): ReturnType<Tile['leads']> {
+    this.kernel.call('leads');
+    return (this.observed.leads as LaneArray).column();
   }
   stop(lane: number, arm: number, round: number): void {
     this.simulation.lifetime.committed.write(lane, 0, arm);

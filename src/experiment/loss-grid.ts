@@ -120,9 +120,10 @@ export class NormalLossGrid extends LossGrid {
     const last = table.length - 2;
     let place = ((this.start - mean) * inverseSd + REACH) * PIECES_PER_SD;
     for (let at = arm * POINTS, end = at + POINTS; at < end; at++, place += stride) {
-      const within = place > 0 ? (place < last ? place : last) : 0;
-      const piece = within | 0;
-      values[at] = scale * (table[piece] + (within - piece) * (table[piece + 1] - table[piece]));
+      const piece = place | 0;
+      if (place > 0 && place < last)
+        values[at] = scale * (table[piece] + (place - piece) * (table[piece + 1] - table[piece]));
+      else values[at] = Number(place > 0 && !leads);
     }
   }
 }

@@ -21,6 +21,10 @@ export function posteriorRule(rewards: Rewards, threshold: number): Rule {
   return normalRule(arms, threshold, knownSds(rewards));
 }
 
+/** The standard errors that a stop surely needs over every rival, less some for rounding; 0 if none are sure. */
+export const leadNeeded = (rewards: Rewards, threshold: number): number =>
+  rewards.model === 'bernoulli' || knownSds(rewards)?.includes(0) ? 0 : normalQuantile(threshold) * (1 - 1e-6);
+
 /** A grid takes 400 bytes for each arm and replicate. */
 const MOST_GRID_ARMS = 256;
 

@@ -6,7 +6,7 @@ import type { Observer, TallyWriter, Tile, Watcher } from '../model/observer.ts'
 import type { Stopping } from '../model/settings.ts';
 import { controlOf } from './control.ts';
 import { gapOf, quantileEstimate, setEstimate, setMeans, withErrors } from './estimates.ts';
-import { posteriorRule } from './posterior.ts';
+import { leadNeeded, posteriorRule } from './posterior.ts';
 import { repeatedTestRule } from './repeated-test.ts';
 import { NO_ARM, type Rule, sampleFollower } from './sample.ts';
 import { sequenceRule } from './sequence.ts';
@@ -37,6 +37,9 @@ function ruleOf({ rule, threshold }: Stopping, facts: Facts, horizon: number, co
   return repeatedTestRule(facts, { alpha: 1 - threshold, control });
 }
 
+const leastLeadOf = ({ rule, threshold }: Stopping, facts: Facts): number =>
+  rule === 'posterior' ? leadNeeded(facts, threshold) : 0;
+
 /** To stop on a variant claims that it is a best arm and beats the control; on the control, that it beats all others. */
 function outcomeOf(tile: Tile, lane: number, arms: number, control: number): (typeof OUTCOMES)[number] {
   if (tile.stoppedAt(lane) === 0) return 'inconclusive_rate';
@@ -50,6 +53,7 @@ function outcomeOf(tile: Tile, lane: number, arms: number, control: number): (ty
 
 function watch(stopping: Stopping, facts: Facts, horizon: number, control: number, tally: TallyWriter): Watcher {
   const rule = ruleOf(stopping, facts, horizon, control);
+  const leastLead = leastLeadOf(stopping, facts);
   const { read, forget } = sampleFollower(facts);
   const outcomes = OUTCOMES.map((name) => tally.moments(name, 1));
   const [meanRound, rounds] = [tally.moments('stop_round_mean', 1), tally.histogram('stop_round')];
@@ -62,10 +66,12 @@ function watch(stopping: Stopping, facts: Facts, horizon: number, control: numbe
     look(tile, round) {
       const rewards = round === horizon ? tile.final : tile.learnt;
       if (round === horizon) forget(tile.lanes);
+      const leads = leastLead > 0 && round < horizon ? tile.leads() : undefined;
       let lane = 0;
       const uniform = () => tile.uniform(lane);
       for (let i = going.length - 1; i >= 0; i--) {
         lane = going[i];
+        if (leads && leads.data[leads.offsets[lane]] < leastLead) continue;
         const arm = rule(read(rewards, lane), uniform);
         if (arm === NO_ARM) continue;
         tile.stop(lane, arm, round);
@@ -92,7 +98,7 @@ export function stoppingObserver(stopping: Stopping, cell: Cell, facts: Facts): 
   const { every = batch, after } = stopping;
   const control = controlOf(cell.inference, facts);
   return {
-    needs: { statistics: true, stops: true },
+    needs: { statistics: true, stops: true, leads: leastLeadOf(stopping, facts) > 0 },
     cost: (LOOK_NANOSECONDS_PER_ARM * facts.arms) / Math.max(every, batch),
     columns: COLUMNS,
     nextLook(round) {

@@ -37,6 +37,11 @@ export interface Tile {
    * however late they arrive; with `inference.follow_up: false`, only those learnt.
    */
   readonly final: TileSample;
+  /**
+   * Needs `leads`: by how many standard errors each lane's highest mean of `learnt` leads its nearest rival, or more
+   * where that is unclear. A lane's is `data[offsets[lane]]`.
+   */
+  leads(): { data: Float64Array; offsets: Int32Array };
   /** Of a finished tile: the committed arm, or else the best mean of `final`, with ties broken at random. */
   recommended(lane: number): number;
   /** Of a finished tile: as in the last round; NaN if unknown. */
@@ -65,7 +70,7 @@ export interface Watcher {
 
 /** Plain TypeScript that watches a cell's replicates between slices of rounds, and adds to its results. */
 export interface Observer {
-  needs?: { statistics?: boolean; stops?: boolean };
+  needs?: { statistics?: boolean; stops?: boolean; leads?: boolean };
   /** The first round after this one at which to look; Infinity for none. */
   nextLook?(round: number): number;
   /** Once for each block. */

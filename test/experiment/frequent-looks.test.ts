@@ -31,7 +31,7 @@ test('a pair of Beta arms is followed reward by reward', () => {
 });
 
 test.each(['normal', 'beta'] as const)(
-  'a %s grid never overstates the loss, and is mostly within 2%% of it',
+  'a %s grid never overstates the loss, and is mostly within a fiftieth of it',
   (family) => {
     const random = createRandom(2);
     let [looks, tight] = [0, 0];
@@ -71,7 +71,7 @@ const means = [0.2, 0.7, 0.3, 0.5, 0.45];
 test.each([
   [{ type: 'bernoulli', means }, 'thompson', 0.9],
   [{ type: 'bernoulli', means }, 'uniform', 0.55],
-  [{ type: 'gaussian', means, sd: [0.5, 0.4, 0.3, 0.6, 0.5] }, 'thompson', 0.9],
+  [{ type: 'gaussian', means, sds: [0.5, 0.4, 0.3, 0.6, 0.5] }, 'thompson', 0.9],
   [{ type: 'exponential', means }, 'uniform', 0.8],
 ])('on %j, %s stops in the first round whose integral passes %d', async (environment, type, threshold) => {
   const [horizon, replicates] = [150, 16];
@@ -86,10 +86,10 @@ test.each([
       if (environment.type === 'bernoulli') {
         const [a, b] = [sum.map((s) => 1 + s), sum.map((s, arm) => 1 + n[arm] - s)];
         if (means.some((_, arm) => chanceOf('beta', a, b, arm) > threshold)) return round + 1;
-      } else if (Math.min(...n) >= (environment.sd ? 1 : 10)) {
+      } else if (Math.min(...n) >= (environment.sds ? 1 : 10)) {
         const mean = sum.map((s, arm) => s / n[arm]);
         const estimated = (arm) => rewards[arm].reduce((all, x) => all + (x - mean[arm]) ** 2, 0) / (n[arm] - 1);
-        const variance = n.map((count, arm) => (environment.sd ? environment.sd[arm] ** 2 : estimated(arm)) / count);
+        const variance = n.map((count, arm) => (environment.sds ? environment.sds[arm] ** 2 : estimated(arm)) / count);
         if (chanceOf('normal', mean, variance, argmax(mean)) > threshold) return round + 1;
       }
     }

@@ -20,6 +20,7 @@ import { traceAccounts } from './accounts.ts';
 import { traceComparator } from './comparator.ts';
 import { traceCurves } from './curves.ts';
 import { type Normals, type Pull, traceEnvironment } from './environment.ts';
+import { traceLeads } from './leads.ts';
 import { type Learning, learningFor } from './learning.ts';
 import { traceLifetime } from './lifetime.ts';
 import { type RunningPolicy, tracePolicy } from './policy.ts';
@@ -70,6 +71,7 @@ export function traceSimulation(tracing: Tracing, definitions: Definitions) {
     ? {
         learnt: policy.allLearnt.exposed(),
         final: accounts.final.exposed(),
+        leads: fixed((epoch) => needs(epoch, 'leads')) ? traceLeads(tracing, policy.allLearnt) : undefined,
         trueMeans: laneArray(arms).exposed(),
         random: tracing.stream(PURPOSES.observer).exposed(),
       }
