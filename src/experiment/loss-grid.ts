@@ -82,12 +82,15 @@ export abstract class LossGrid {
 
   private combineRivals(): void {
     const { cdf, beaten, leader } = this;
-    let [previous, steepest] = [0, 0];
+    let previous = 1;
+    let steepest = 0;
     for (let i = 0; i < POINTS; i++) {
+      const own = leader * POINTS + i;
       let below = 1;
-      for (let at = i, own = leader * POINTS + i; at < cdf.length; at += POINTS) if (at !== own) below *= cdf[at];
+      for (let at = i; at < own; at += POINTS) below *= cdf[at];
+      for (let at = own + POINTS; at < cdf.length; at += POINTS) below *= cdf[at];
       beaten[i] = 1 - below;
-      if (i > 0 && below - previous > steepest) steepest = below - previous;
+      if (below - previous > steepest) steepest = below - previous;
       previous = below;
     }
     if (steepest > STEEPEST) beaten.fill(0);

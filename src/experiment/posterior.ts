@@ -130,6 +130,26 @@ function normalRule(arms: number, threshold: number, sds?: ArrayLike<number>): R
 /** A log-concave variable exceeds its mean with at most this probability (Grünbaum, 1960). */
 const MOST_ABOVE_MEAN = 1 - 1 / Math.E;
 
+/** The arm with the highest posterior mean, searched from a guess. */
+function highestRate({ n, mean }: Sample, guess: number): number {
+  let best = guess;
+  let highest = (n[best] * mean[best] + 1) / (n[best] + 2);
+  for (let arm = 0; arm < n.length; arm++) {
+    const trials = n[arm];
+    if (trials * (mean[arm] - highest) + 1 <= 2 * highest || arm === best) continue;
+    best = arm;
+    highest = (trials * mean[arm] + 1) / (trials + 2);
+  }
+  return best;
+}
+
+function rivalStillClose(sample: Sample, { best, rival, pair }: Memo, allowed: number): boolean {
+  const { n } = sample;
+  const s1 = successes(sample, best);
+  const s2 = successes(sample, rival);
+  return rival !== best && pair.surelyBelow(1 + s1, 1 + n[best] - s1, 1 + s2, 1 + n[rival] - s2, allowed);
+}
+
 function betaRule(arms: number, threshold: number): Rule {
   const largest = new Largest('beta', arms);
   // Small samples often land exactly on a threshold such as 0.95, and rounding must not decide those.
@@ -157,13 +177,11 @@ function betaRule(arms: number, threshold: number): Rule {
   }
 
   function quicklyFails(memo: Memo, best: number): boolean {
-    const { rival, pair } = memo;
     if (gridComesFirst(memo, best) && memo.grid?.surelyLoses(a, b, best, allowed)) return true;
-    if (rival !== best && pair.surelyBelow(a[best], b[best], a[rival], b[rival], allowed)) return true;
     memo.rival = nearestTo(best);
     // Summing further than is needed leaves room for later rewards.
     const loses = losesTo(best, memo.rival, 4 * allowed);
-    pair.start(a[best], b[best], a[memo.rival], b[memo.rival], loses);
+    memo.pair.start(a[best], b[best], a[memo.rival], b[memo.rival], loses);
     if (loses >= allowed || !suitsGrid(arms)) return loses >= allowed;
     memo.gridLooks = GRID_LOOKS;
     memo.grid ??= new BetaLossGrid(arms);
@@ -186,20 +204,13 @@ function betaRule(arms: number, threshold: number): Rule {
 
   return (sample) => {
     const memo = memoOf(sample);
-    let { best } = memo;
-    let aBest = 1 + successes(sample, best);
-    let bBest = 2 + sample.n[best] - aBest;
-    for (let arm = 0; arm < sample.n.length; arm++) {
-      const aArm = 1 + successes(sample, arm);
-      const bArm = 2 + sample.n[arm] - aArm;
-      a[arm] = aArm;
-      b[arm] = bArm;
-      if (aArm * bBest <= aBest * bArm) continue;
-      best = arm;
-      aBest = aArm;
-      bBest = bArm;
-    }
+    const best = highestRate(sample, memo.best);
     memo.best = best;
+    if (threshold >= MOST_ABOVE_MEAN && rivalStillClose(sample, memo, allowed)) return NO_ARM;
+    for (let arm = 0; arm < arms; arm++) {
+      a[arm] = 1 + successes(sample, arm);
+      b[arm] = 2 + sample.n[arm] - a[arm];
+    }
     for (let arm = 0; threshold < MOST_ABOVE_MEAN && arm < arms; arm++) if (passes(memo, arm)) return arm;
     return passes(memo, best) ? best : NO_ARM;
   };
