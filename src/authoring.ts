@@ -1,5 +1,6 @@
 /** All that policies and environments are written with, ours and users' alike. The guide covers each name. */
 export { exploreOr, exploreOrDraw, exploring } from './choice/explore.ts';
+export { byHighest } from './choice/index/by-highest.ts';
 export type { Index } from './choice/index/expression.ts';
 export { formulaIndex, parseIndex } from './choice/index/formula.ts';
 export { indexRule } from './choice/index/rule.ts';
@@ -8,9 +9,9 @@ export { bayesian, betaPosterior, normalPosterior, posteriorDraw, posteriorParam
 export { softmaxPreferences } from './choice/preferences.ts';
 export { checkModel, knownSd, modelOf, modelParameters } from './choice/reward-model.ts';
 export { checkBoundedRewards, checkUnitRewards, rangeScale, sdScale, toUnit } from './choice/scale.ts';
+export { FOR_GOOD, fixedSplit, IN_TURN, inStretches, untilSettled } from './choice/schedules.ts';
 export { discounted, discountParameter } from './choice/statistics/discount.ts';
 export { slidingWindow, windowParameter } from './choice/statistics/window.ts';
-export { FOR_GOOD, inStretches } from './choice/streak.ts';
 export { loadStudentQuantile, studentUpperQuantile } from './choice/student.ts';
 export { survivors } from './choice/survivors.ts';
 export { topTwo, topTwoParameters } from './choice/top-two.ts';

@@ -1,8 +1,8 @@
 import { isPure } from '../kernel/effects.ts';
-import { bool, floor, type Int, int, min, type Real, rarely, real, select, variable } from '../kernel/index.ts';
+import { bool, floor, type Int, int, max, min, type Real, rarely, real, select, variable } from '../kernel/index.ts';
 import type { Policy, Round } from '../model/policy.ts';
+import { accelerated, acceleratorsOf, type PlanLeap, type Streak } from './accelerators.ts';
 import type { Arms } from './index/scan.ts';
-import { streakOf, withStreak } from './streak.ts';
 import type { Weights } from './weights.ts';
 
 /** A uniform below epsilon, scaled up, also says which arm to explore. */
@@ -24,28 +24,29 @@ export function exploreOrDraw({ arms, random }: Arms, epsilon: Real, weights: Pi
   );
 }
 
-/** `exploreOr` for a whole policy, with an epsilon that may depend on the round. */
-export function exploring(setup: Arms, policy: Policy, epsilonOf: (round: Round) => Real): Policy {
-  const choose = (round: Round) => exploreOr(setup, epsilonOf(round), policy.choose(round));
-  const streak = streakOf(policy.choose);
-  const example = { round: int(1), step: int(0), t: real(1), feature: () => real(0) };
-  if (!streak || !isPure(() => epsilonOf(example))) return { ...policy, choose };
-  return {
-    ...policy,
-    choose: withStreak(choose, (last, round) => {
-      const { continues, otherwise, overruled } = streak(last, round);
-      if (!overruled) return { continues: bool(false), otherwise: () => choose(round) };
-      const [uniform, epsilon] = [setup.random.uniform(), epsilonOf(round)];
-      return {
-        continues: continues.and(uniform.ge(epsilon)),
-        otherwise() {
-          const arm = variable(anyArmIfBelow(setup.arms, uniform, epsilon, int(0)));
-          overruled();
-          rarely(uniform.ge(epsilon), () => arm.set(otherwise()));
-          return arm.get();
-        },
-        overruled,
-      };
-    }),
+/** `exploreOr` for a whole policy, with an epsilon that may depend on the rewards learnt. */
+export function exploring(setup: Arms, policy: Policy, epsilonAt: (t: Real) => Real): Policy {
+  const choose = (round: Round) => exploreOr(setup, epsilonAt(round.t), policy.choose(round));
+  const inner = isPure(() => epsilonAt(real(1))) ? acceleratorsOf(policy.choose) : {};
+  const streak: Streak = (last, round) => {
+    const { continues, otherwise, overruled } = (inner.streak as Streak)(last, round);
+    if (!overruled) return { continues: bool(false), otherwise: () => choose(round) };
+    const [uniform, epsilon] = [setup.random.uniform(), epsilonAt(round.t)];
+    return {
+      continues: continues.and(uniform.ge(epsilon)),
+      otherwise() {
+        const arm = variable(anyArmIfBelow(setup.arms, uniform, epsilon, int(0)));
+        overruled();
+        rarely(uniform.ge(epsilon), () => arm.set(otherwise()));
+        return arm.get();
+      },
+      overruled,
+    };
   };
+  const plan: PlanLeap = (round, leap) => {
+    inner.allocation?.plan(round, leap);
+    leap.mix(min(max(epsilonAt(round.t), 0), 1));
+  };
+  const allocation = inner.allocation?.random ? { ...inner.allocation, plan, blind: false } : undefined;
+  return { ...policy, choose: accelerated(choose, { streak: inner.streak && streak, allocation }) };
 }

@@ -1,5 +1,17 @@
 import { gammaNoises, gammaSpread } from '../kernel/gamma.ts';
-import { betaLogOdds, type Int, pow, type Real, real, type Stream, select, sqrt } from '../kernel/index.ts';
+import {
+  betaLogOdds,
+  type Int,
+  laneArray,
+  pow,
+  type Real,
+  real,
+  type Stream,
+  select,
+  sqrt,
+  when,
+} from '../kernel/index.ts';
+import { betas, chancesOfLargest, type Densities, normals } from '../kernel/largest.ts';
 import { primitive } from '../kernel/symbolic.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Arm, ArmStatistics, Term } from '../model/arm-statistics.ts';
@@ -81,11 +93,8 @@ export const drawsLogOdds = ({ parameters: { prior } }: PosteriorCell): boolean 
   prior !== undefined && Math.min(...Object.values(prior)) < 1;
 
 /** The odds of a Beta draw, as a ratio of gamma draws: that of their means, times a factor near 1 in float32. */
-function betaOddsDraw(setup: Setup): Term {
-  const { random, statistics, fixed } = setup;
-  const { a, b } = betaPosterior(setup);
-  if (fixed(drawsLogOdds)) return (arm) => betaLogOdds(random, a(arm), b(arm));
-  const dOf = (arm: Arm) => [a, b].map((shapeOf) => shapeOf(arm).sub(1 / 3));
+function betaOddsDraw({ random, statistics }: Setup, shapes: Term[]): Term {
+  const dOf = (arm: Arm) => shapes.map((shapeOf) => shapeOf(arm).sub(1 / 3));
   const odds = statistics.cached((arm) => dOf(arm).reduce((x, y) => x.div(y)));
   const spreads = [0, 1].map((i) => statistics.cached((arm) => gammaSpread(dOf(arm)[i]), 'single'));
   const draw = primitive({ draws: true, bounds: () => ({ low: 0, high: Number.MAX_VALUE }) }, (number: Int) => {
@@ -96,9 +105,53 @@ function betaOddsDraw(setup: Setup): Term {
   return (arm) => draw(arm.number);
 }
 
+/** Each arm's posterior chance of being the best. */
+export interface Chances {
+  /** After t rewards. They are integrated again only when t has changed. */
+  at(t: Real): (arm: Int) => Real;
+  /** Roughly the nanoseconds of that. */
+  cost: number;
+}
+
+const chancesOfDraws = new WeakMap<object, Chances>();
+
+/** The chance that each arm has the highest value of this index, if it is a `posteriorDraw` for which that is known. */
+export const chancesOf = (index: object): Chances | undefined => chancesOfDraws.get(index);
+
+function chancesOfBest({ arms }: Setup, densities: () => Densities): Chances {
+  const [chances, knownFor] = [laneArray(arms), laneArray(1)];
+  return {
+    cost: 100 + 200 * arms,
+    at(t) {
+      when(knownFor.get().ne(t), () => chancesOfLargest(densities(), chances));
+      knownFor.set(0, t);
+      // Before any reward the arms are alike.
+      return (arm) => select(t.gt(0), chances.get(arm), 1 / arms);
+    },
+  };
+}
+
 /** Draws from an arm's posterior, on some scale that rises with its mean. */
 export function posteriorDraw(setup: Setup): Term {
-  if (setup.fixed(modelOf) === 'bernoulli') return betaOddsDraw(setup);
+  const { arms, fixed, random, statistics } = setup;
+  const ofArm = (term: Term) => (arm: Int) => term(statistics.of(arm));
+  if (fixed(modelOf) === 'bernoulli') {
+    const { a, b } = betaPosterior(setup);
+    if (fixed(drawsLogOdds)) return (arm) => betaLogOdds(random, a(arm), b(arm));
+    const draw = betaOddsDraw(setup, [a, b]);
+    // Beyond this, rounding would spoil the integral.
+    if (fixed(({ parameters }) => Object.values(parameters.prior ?? {}).some((shape) => shape > 1e9))) return draw;
+    chancesOfDraws.set(
+      draw,
+      chancesOfBest(setup, () => betas(ofArm(a), ofArm(b))),
+    );
+    return draw;
+  }
   const { mean, sd } = normalPosterior(setup);
-  return (arm) => mean(arm).add(sd(arm).mul(setup.random.normal()));
+  const draw: Term = (arm) => mean(arm).add(sd(arm).mul(random.normal()));
+  chancesOfDraws.set(
+    draw,
+    chancesOfBest(setup, () => normals(arms, ofArm(mean), ofArm(sd))),
+  );
+  return draw;
 }

@@ -1,4 +1,5 @@
 /** Top-two Thompson sampling: the rule, and the shares of traffic that it gives. */
+
 import { whileRarely } from '../kernel/in-step.ts';
 import {
   ceil,
@@ -27,10 +28,11 @@ import {
 import { singleExp } from '../kernel/single.ts';
 import { reinterpret } from '../kernel/value.ts';
 import { parameter } from '../model/parameters.ts';
-import type { Policy, PolicySetup } from '../model/policy.ts';
+import type { Policy, PolicySetup, Round } from '../model/policy.ts';
+import { type Allocation, accelerated } from './accelerators.ts';
 import { indexRule } from './index/rule.ts';
 import { highest } from './index/scan.ts';
-import { posteriorDraw, posteriorParameters } from './posterior.ts';
+import { chancesOf, posteriorDraw, posteriorParameters } from './posterior.ts';
 import { type Upsets, upsets } from './upsets.ts';
 
 export const topTwoParameters = {
@@ -154,14 +156,20 @@ export function topTwo(setup: Setup): Policy {
   const thompson = indexRule(setup, sample);
   if (arms === 1) return thompson;
   const challengerOf = arms === 2 ? (leader: Int) => int(1).sub(leader) : challenger(setup, sample);
-  return {
-    choose(round) {
-      const leader = thompson.choose(round);
-      const arm = variable(leader);
-      when(random.uniform().ge(parameters.beta), () => arm.set(challengerOf(leader)));
-      return arm.get();
-    },
+  function choose(round: Round): Int {
+    const leader = thompson.choose(round);
+    const arm = variable(leader);
+    when(random.uniform().ge(parameters.beta), () => arm.set(challengerOf(leader)));
+    return arm.get();
+  }
+  const [chances, sharesFrom] = [chancesOf(sample), topTwoShares(setup)];
+  const allocation: Allocation | undefined = chances && {
+    plan: ({ t }, leap) => leap.atRandom(sharesFrom(chances.at(t))),
+    random: true,
+    blind: false,
+    cost: chances.cost + 100 * arms,
   };
+  return { choose: accelerated(choose, { allocation }) };
 }
 
 /** A leader that outlasts all resamples with a smaller chance than this is taken never to. */

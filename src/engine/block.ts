@@ -34,6 +34,8 @@ function runTile(opened: Opened, traced: Traced, tile: TileView, watching: Watch
   const slice = traces ? 1 : Math.ceil(SLICE_NANOSECONDS / (tile.lanes * costOf(opened)));
   const epochs = epochsOf(opened);
   const restarts = epochs.slice(1);
+  const leaps = traced.simulation.leaps?.planOf?.(epochs[0]);
+  const lastSingle = leaps?.after ?? horizon;
 
   if (restarts.length > 0) begin(traced, epochs[0]);
   traced.simulation.lastPlay?.wanted.data.fill(Number(traces !== undefined));
@@ -45,13 +47,20 @@ function runTile(opened: Opened, traced: Traced, tile: TileView, watching: Watch
       begin(traced, restarts.shift() as Epoch);
       kernel.call('restart');
     }
-    const round = Math.min(restarts[0]?.since ?? horizon, tile.round + slice, ...looks);
-    kernel.call('advance', tile.round, round);
+    // Once every replicate has stopped or settled, only the curves are left to keep.
+    const [name, pause] = tile.allParked()
+      ? ['coast', horizon]
+      : tile.round < lastSingle
+        ? ['advance', Math.min(lastSingle, tile.round + slice)]
+        : ['leap', leaps?.pauseAfter(tile.round) as number];
+    const round = Math.min(restarts[0]?.since ?? horizon, pause, ...(name === 'coast' ? looks.slice(0, 1) : looks));
+    kernel.call(name, tile.round, round);
+    if (name === 'advance' && round === lastSingle) kernel.call('settle', round);
     progress((round - tile.round) * tile.lanes);
     tile.round = round;
     traces?.look(tile, round);
     for (const [i, { watcher, nextLook }] of watchers.entries()) {
-      if (looks[i] !== round) continue;
+      if (looks[i] !== round || (name === 'coast' && i > 0)) continue;
       watcher.look?.(tile, round);
       looks[i] = nextLook?.(round) as number;
     }
@@ -80,6 +89,7 @@ function runOpened(
   const traces = kept > 0 ? traceRows(opened, simulation, first, kept, pages) : undefined;
   const replicates = cell.keep.replicates ? replicateRows(first, count) : undefined;
   const curves = curvePages(opened, simulation, tally, pages);
+  // The first is the only one that still looks once every replicate is parked.
   const watchers = [
     curves,
     { watcher: scoreWatcher(opened, simulation, tally) },

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { suggest } from '../messages/suggest.ts';
 
 const DOCUMENTED = ['type', 'summary', 'source', 'parameters', 'load', 'trace', 'create'];
@@ -28,8 +29,10 @@ const KEYS = {
   'plain environment': ['pull', 'observe', 'means', 'features'],
 };
 
+const TWINS: Record<string, string | undefined> = { learn: 'update', update: 'learn' };
+
 function refuse(part: keyof typeof KEYS, key: string): never {
-  const twin = { learn: 'update', update: 'learn' }[key];
+  const twin = TWINS[key];
   const hint = twin && KEYS[part].includes(twin) ? `did you mean "${twin}"?` : suggest(key, KEYS[part]);
   throw new Error(`unknown key "${key}" in the ${part} (${hint})`);
 }
@@ -47,8 +50,13 @@ export function checkHooks<Hooks>(part: `${'vector' | 'plain'} ${'policy' | 'env
       `${part.startsWith('plain') ? 'create' : 'trace'} must return an object with a ${known[0]} function`,
     );
   }
-  for (const key of [...Object.keys(given), 'learn', 'update']) {
-    if (typeof given[key] === 'function' && !known.includes(key)) refuse(part, key);
+  const isHook = (key: string) => typeof given[key] === 'function';
+  for (const key of Object.keys(given)) if (isHook(key) && !known.includes(key)) refuse(part, key);
+  // A class may have helpers, but not one that is named nearly as a hook that it lacks.
+  for (const key of Object.getOwnPropertyNames(Object.getPrototypeOf(given) ?? {})) {
+    const resembles = (hook: string) => TWINS[key] === hook || distance(key, hook) === 1;
+    if (isHook(key) && !known.includes(key) && known.some((hook) => resembles(hook) && !isHook(hook)))
+      refuse(part, key);
   }
   return hooks;
 }

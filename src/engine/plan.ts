@@ -3,6 +3,8 @@ import { powerOfTwoBelow } from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Tally } from '../model/tally.ts';
+import { epochsOf } from './epochs.ts';
+import { type LeapPlan, mayLeap } from './leaps/plan.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { checkRecord, recordedRounds } from './rounds.ts';
 import { columnsOf, score, tabulate, tabulatePage } from './tables.ts';
@@ -42,10 +44,11 @@ class CellPlan implements Plan {
   private readonly opened: Opened;
   private recorded?: number;
 
-  constructor(opened: Opened) {
+  constructor(opened: Opened, leaps?: LeapPlan) {
     this.opened = opened;
     this.arms = opened.facts.arms;
-    this.nanosecondsPerRound = costOf(opened) * (1 + opened.observers.filter(({ companion }) => companion).length);
+    const cost = leaps ? leaps.nanoseconds / opened.cell.horizon : costOf(opened);
+    this.nanosecondsPerRound = cost * (1 + opened.observers.filter(({ companion }) => companion).length);
     this.blockSize = blockSizeOf(opened, this.nanosecondsPerRound);
     this.columns = columnsOf(opened);
   }
@@ -62,7 +65,7 @@ class CellPlan implements Plan {
   blockSizeAt(replicate: number): number {
     const { horizon, keep } = this.opened.cell;
     if (replicate >= keep.traces || keep.traces * horizon <= TRACE_ROWS_PER_BLOCK) return this.blockSize;
-    return Math.min(this.blockSize, powerOfTwoBelow(TRACE_ROWS_PER_BLOCK / horizon));
+    return Math.min(this.blockSize, powerOfTwoBelow(Math.max(1, TRACE_ROWS_PER_BLOCK / horizon)));
   }
 
   tabulate(tally: Tally) {
@@ -89,8 +92,9 @@ export async function planAfresh(cell: Cell, resources: Resources): Promise<Plan
   checkTraces(cell);
   checkRecord(cell);
   const opened = await openCell(cell, resources);
-  if (mayBeRefused(opened)) await (await import('./kernels.ts')).simulationFor(opened);
-  return new CellPlan(opened);
+  if (!mayBeRefused(opened) && !mayLeap(cell)) return new CellPlan(opened);
+  const { simulation } = await (await import('./kernels.ts')).simulationFor(opened);
+  return new CellPlan(opened, simulation.leaps?.planOf?.(epochsOf(opened)[0]));
 }
 
 /** A study's cells are planned to check them, and then asked for again to run them. */

@@ -19,6 +19,19 @@ const multiples = (step: number, horizon: number) => listed(Math.floor(horizon /
 const spaced = (points: number, at: (share: number) => number) =>
   listed(points, (i) => Math.round(at(points === 1 ? 1 : i / (points - 1))));
 
+type Recording = Pick<Cell, 'record' | 'horizon' | 'feedback'>;
+
+/** Within a batch this long the policy stands still, and recording its rounds would keep it from leaping. */
+const LONG_BATCH = 200;
+const FEWEST_RECORDED = 5;
+
+/** The rule that `default` stands for under long batches: their ends, and a few rounds at least. */
+function ruleOf({ record, horizon, feedback: { batch } }: Recording): RecordRule {
+  if (record !== 'default' || batch < LONG_BATCH) return record;
+  if (horizon < FEWEST_RECORDED * batch) return { every: Math.ceil(Math.min(batch, horizon) / FEWEST_RECORDED) };
+  return { every: batch * Math.ceil(horizon / batch / DEFAULT_RECORDED) };
+}
+
 function candidates(rule: RecordRule, horizon: number): ArrayLike<number> {
   if (rule === 'default' && horizon > DEFAULT_RECORDED) {
     // Half keep the early detail, and half are round numbers.
@@ -47,7 +60,8 @@ function inOrder(given: ArrayLike<number>, horizon: number): Float64Array {
 }
 
 /** At least as many as are recorded, found without listing them. */
-export function mostRecorded({ record, horizon }: Pick<Cell, 'record' | 'horizon'>): number {
+export function mostRecorded(cell: Recording): number {
+  const [record, { horizon }] = [ruleOf(cell), cell];
   if (typeof record === 'string') return record === 'all' ? horizon : Math.min(horizon, DEFAULT_RECORDED);
   if ('every' in record) return Math.ceil(horizon / record.every);
   return Math.min(horizon, 'at' in record ? record.at.length + 1 : record.points);
@@ -63,7 +77,8 @@ const recent = new Map<string, Float64Array>();
 let latest: { record: RecordRule; horizon: number; key: string; rounds: Float64Array } | undefined;
 
 /** The rounds that `curves` keeps, in order. The last is the horizon. Callers must not change the array. */
-export function recordedRounds({ record, horizon }: Pick<Cell, 'record' | 'horizon'>): Float64Array {
+export function recordedRounds(cell: Recording): Float64Array {
+  const [record, { horizon }] = [ruleOf(cell), cell];
   if (latest?.record === record && latest.horizon === horizon) return latest.rounds;
   const key = `${horizon} ${JSON.stringify(record)}`;
   let rounds = latest?.key === key ? latest.rounds : recent.get(key);
@@ -76,7 +91,7 @@ export function recordedRounds({ record, horizon }: Pick<Cell, 'record' | 'horiz
   return rounds;
 }
 
-export function recordedPages(cell: Pick<Cell, 'record' | 'horizon'>): Float64Array[] {
+export function recordedPages(cell: Recording): Float64Array[] {
   const rounds = recordedRounds(cell);
   const pages = [];
   for (let start = 0; start < rounds.length; start += PAGE_ROWS) pages.push(rounds.subarray(start, start + PAGE_ROWS));

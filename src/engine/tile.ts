@@ -50,6 +50,12 @@ export class TileView implements Tile {
     return true;
   }
 
+  allParked(): boolean {
+    const parkedAt = this.simulation.leaps?.parkedAt;
+    for (let lane = 0; parkedAt && lane < this.lanes; lane++) if (parkedAt.read(lane) === 0) return false;
+    return parkedAt !== undefined;
+  }
+
   regret(lane: number): number {
     return this.opened.facts.unknownMeans ? Number.NaN : this.simulation.accounts.regret.read(lane);
   }

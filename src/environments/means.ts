@@ -38,7 +38,8 @@ type Draw = ValueOf<(typeof DRAWS)[number]>;
 export type GivenMeans = readonly number[] | Draw;
 
 /** The hooks by which an environment tells its means. */
-export type Means = Pick<Environment, 'start' | 'observe' | 'best'> & Required<Pick<Environment, 'mean'>>;
+export type Means = Pick<Environment, 'start' | 'observe' | 'best' | 'holdsThrough'> &
+  Required<Pick<Environment, 'mean'>>;
 
 const meansOptions = ([min, max]: Interval) =>
   [listForArms(parameter.number({ doc: "An arm's mean", min, max }), { doc: 'One for each arm' }), ...DRAWS] as const;

@@ -33,6 +33,22 @@ function longestDelay(delay: Feedback['delay']): number {
 export const longestWait = ({ feedback, horizon }: Cell): number =>
   Math.min(feedback.batch + longestDelay(feedback.delay), horizon);
 
+/** The delays that occur, shortest first, each with its chance given that the delay is no shorter. Geometric ones have none. */
+export function delayTable(delay: Feedback['delay']): { delays: number[]; hazards: number[] } | undefined {
+  if (typeof delay === 'number') return { delays: [delay], hazards: [1] };
+  if (!('values' in delay)) return undefined;
+  const rows = delay.values
+    .map((value, i) => ({ value, weight: delay.weights?.[i] ?? 1 }))
+    .filter(({ weight }) => weight > 0);
+  rows.sort((a, b) => b.value - a.value);
+  let longer = 0;
+  const hazards = rows.map(({ weight }) => {
+    longer += weight;
+    return weight / longer;
+  });
+  return { delays: rows.map(({ value }) => value).reverse(), hazards: hazards.reverse() };
+}
+
 /** The probability below each value, padded with ones. */
 function sharesBelow({ values, weights = values.map(() => 1) }: Listed, length: number): Float64Array {
   const below = new Float64Array(length + 1);

@@ -93,8 +93,20 @@ const DRAWS: Record<string, (random: Stream, ...operands: Real[]) => Real> = {
 
 const CALLS = Object.keys({ ...OPERATIONS, ...DRAWS });
 
+/** Each of these calls is long in a kernel, and the time to compile one grows with their sum. */
+const WEIGHTS = new Map(
+  Object.entries({ log: 1, log2: 1, log10: 1, exp: 1, pow: 1, '^': 1, exponential: 1, gamma: 4, beta: 8 }),
+);
+const MOST_COSTLY = 128;
+
+function weightOf({ name, operands: [, exponent] }: Extract<Formula, { kind: 'call' }>): number {
+  const isSquare = name !== 'beta' && exponent?.kind === 'number' && exponent.value === 2;
+  return isSquare ? 0 : (WEIGHTS.get(name) ?? 0);
+}
+
 /** Parses a formula for a kernel, where it may also draw, and checks that it uses only these names. */
 export function checkTraceable(text: string, names: readonly string[]): Formula {
+  let weight = 0;
   function check(node: Formula): Formula {
     if (node.kind === 'number') return node;
     const [what, known] = node.kind === 'name' ? ['name', names] : ['function', CALLS];
@@ -106,6 +118,11 @@ export function checkTraceable(text: string, names: readonly string[]): Formula 
     const wanted = Object.hasOwn(DRAWS, node.name) ? DRAWS[node.name].length - 1 : node.operands.length;
     if (node.operands.length !== wanted) {
       throw formulaError(text, node.at, `${node.name} takes ${wanted} operands, not ${node.operands.length},`);
+    }
+    weight += weightOf(node);
+    if (weight > MOST_COSTLY) {
+      const limit = `${MOST_COSTLY} logarithms, exponentials and powers, with a gamma draw counting as 4 and a beta draw as 8`;
+      throw formulaError(text, node.at, `an index may have at most ${limit}, and passes that`);
     }
     node.operands.forEach(check);
     return node;

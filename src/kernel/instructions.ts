@@ -50,9 +50,6 @@ function arithmetic(node: Node, operands: Code[]): Code {
   if (BITWISE.has(op)) return [`v128.${op}`, ...all];
   if (op === 'shl' || op === 'shr')
     return [`${first.type === 'real' ? 'i64x2' : 'i32x4'}.${INT_NAMES[op] ?? op}`, ...all];
-  if (op === 'mod' || (op === 'div' && first.type === 'int')) {
-    throw new Error('ints that differ between replicates cannot be divided: use floor on reals');
-  }
   const code = [`${SHAPES[first.type]}.${(first.type === 'int' ? INT_NAMES : FLOAT_NAMES)[op] ?? op}`, ...all];
   return isScalar(node) ? ['v128.any_true', code] : code;
 }

@@ -7,7 +7,6 @@ export interface Interval {
 }
 
 export const ANYTHING: Interval = { low: -Infinity, high: Infinity, nan: true };
-export const UNIT: Interval = { low: 0, high: 1 };
 
 /** The least interval around these values. A NaN among them leaves nothing known. */
 export const around = (...values: number[]): Interval =>

@@ -1,5 +1,4 @@
 import { when } from './control.ts';
-import { UNIT } from './interval.ts';
 import { abs, exp, log, logPositive, max, min, sqrt } from './math.ts';
 import { repeatUntil, variable } from './memory.ts';
 import { primitive } from './symbolic.ts';
@@ -76,7 +75,15 @@ function solveKl(p: Real, level: Real): Real {
 }
 
 /** The largest q with kl(p, q) ≤ level, to about 1e-9 of q - p. */
-export const klUpperBound = primitive({ bounds: () => UNIT, slopes: () => [1, 1], costly: true }, solveKl);
+export const klUpperBound = primitive(
+  {
+    // By Pinsker's inequality.
+    bounds: (p, level) => ({ low: 0, high: Math.min(1, p.high + Math.sqrt(Math.max(0, level.high) / 2)) }),
+    slopes: () => [1, 1],
+    costly: true,
+  },
+  solveKl,
+);
 
 /** Whether q is below p, or n kl(p, q) is clearly below the level. */
 export const withinKl = (p: Real, q: Real, n: Real, level: Real): Bool =>

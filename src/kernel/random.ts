@@ -2,7 +2,7 @@ import { normalPdf, normalQuantile } from '../maths/normal.ts';
 import { floor } from './math.ts';
 import { type LaneArray, laneArray, lookUpPair } from './memory.ts';
 import { primitive } from './symbolic.ts';
-import { type Int, int, joinWords, type Operand, type Real, type Single } from './value.ts';
+import { type Int, int, joinWords, lowWord, type Operand, type Real, type Single } from './value.ts';
 
 const rotate = (word: Int, bits: number): Int => word.shl(bits).or(word.shr(32 - bits));
 
@@ -124,4 +124,10 @@ export function hostUniform({ state }: Stream, lane: number): number {
   words[at + 12] = (db << 11) | (db >>> 21);
   const sum = (a + d) | 0;
   return (((((sum << 7) | (sum >>> 25)) + a) >>> 0) + 0.5) * 2 ** -32;
+}
+
+/** A number between 0 and 1 that depends on every bit of these, by multiplicative hashing. */
+export function hashOf(values: Real[]): Real {
+  const words = values.flatMap((value) => [lowWord(value), lowWord(value.shr(32))]);
+  return uniformOf(words.reduce((hash, word) => rotate(hash.xor(word).mul(0x9e3779b1), 15), int(0)).mul(0x85ebca6b));
 }

@@ -3,7 +3,7 @@ import { gammas, withShapes } from './gamma.ts';
 import { abs, exp, floor, log, logPositive, max, min, sqrt } from './math.ts';
 import { repeatUntil, variable } from './memory.ts';
 import type { Stream } from './random.ts';
-import { logGamma } from './special.ts';
+import { logGamma, stirlingError } from './special.ts';
 import { primitive } from './symbolic.ts';
 import { type Bool, type Int, type Real, real } from './value.ts';
 
@@ -14,7 +14,7 @@ interface Proposal {
   accepted(): Bool;
 }
 
-function byRejection(propose: () => Proposal): Real {
+export function byRejection(propose: () => Proposal): Real {
   const draw = variable(0);
   repeatUntil(() => {
     const { value, surely, accepted } = propose();
@@ -49,19 +49,27 @@ function largePoisson(random: Stream, mean: Real): Real {
           .div(b.sub(3.4))
           .add(1.1239)
           .div(a.div(edge.mul(edge)).add(b));
-        const logMass = k
-          .mul(logPositive(mean))
-          .sub(mean)
-          .sub(logGamma(max(k, 0).add(1)));
+        // By Stirling's formula, in a ratio that keeps its digits at large means.
+        const next = max(k, 0).add(1);
+        const logMass = next
+          .sub(0.5)
+          .mul(logPositive(mean.div(next)))
+          .add(next.sub(mean))
+          .sub(logPositive(mean.mul(2 * Math.PI)).mul(0.5))
+          .sub(stirlingError(next));
         return k.ge(0).and(logPositive(v.mul(hat)).le(logMass));
       },
     };
   });
 }
 
+/** From here a Poisson distribution is within 1e-6 of a normal one, and its masses lose their digits. */
+const NORMAL_FROM = 1e10;
+
 export function poissonDraw(random: Stream, mean: Real): Real {
   const count = variable(-1);
-  when(mean.ge(10), () => count.set(largePoisson(random, mean)));
+  when(mean.ge(NORMAL_FROM), () => count.set(floor(mean.add(sqrt(mean).mul(random.normal())).add(0.5))));
+  when(mean.ge(10).and(mean.lt(NORMAL_FROM)), () => count.set(largePoisson(random, mean)));
   when(mean.lt(10), () => {
     const [left, mass] = [variable(random.uniform()), variable(exp(mean.neg()))];
     repeatUntil(() => {

@@ -16,6 +16,21 @@ export function logGamma(x: Real): Real {
   return shifted.sub(0.5).mul(logPositive(shifted)).sub(shifted).add(series).sub(logPositive(skipped));
 }
 
+/** The first terms of Stieltjes's continued fraction for the error of Stirling's formula. */
+const STIELTJES = [1 / 12, 1 / 30, 53 / 210, 195 / 371, 22999 / 22737, 29944523 / 19733142, 109535241009 / 48264275462];
+
+/** Its numerator, and its denominator over x, as polynomials in x². */
+const [STIRLING_ABOVE, STIRLING_BELOW] = STIELTJES.reduceRight(
+  ([above, below], term) => [below.map((c) => term * c), [0, ...below].map((c, i) => c + (above[i] ?? 0))],
+  [[0], [1]],
+).map((coefficients) => coefficients.filter((c) => c !== 0));
+
+/** ln Γ(x) less Stirling's formula, within 2e-5 from x = 1 and 1e-9 from 3. */
+export function stirlingError(x: Real): Real {
+  const squared = x.mul(x);
+  return polynomial(squared, STIRLING_ABOVE).div(x.mul(polynomial(squared, STIRLING_BELOW)));
+}
+
 /**
  * x^a (1 − x)^b / (B(a, b) I_x(a, b)), for x up to about the mean. It is the continued fraction of Didonato and
  * Morris (1992), "Significant digit computation of the incomplete beta function ratios", by Lentz's method.

@@ -87,13 +87,19 @@ export class Value<T extends Type> {
   mul(other: Operand<T>): Value<T> {
     return this.binary('mul', other);
   }
-  /** Ints divide, rounding down, only when both are the same for all replicates and not negative. */
+  /** Ints must not be negative, and are rounded down. */
   div(other: Operand<T>): Value<T> {
+    const divisor = new Value<T>(nodeOf(this.type, other));
+    if (this.type === 'int' && (this.node.varying || divisor.node.varying)) {
+      // There is no vector instruction for it, and reals hold every quotient exactly enough.
+      return lanewise('floor', 'real', [this.real().div(divisor.real()).node]).int() as Value<T>;
+    }
     return this.binary('div', other);
   }
   /** The remainder of ints that `div` takes. */
   mod(this: Int, other: Operand<'int'>): Int {
-    return this.binary('mod', other);
+    const varies = this.node.varying || int(other).node.varying;
+    return varies ? this.sub(this.div(other).mul(other)) : this.binary('mod', other);
   }
   neg(): Value<T> {
     return this.type === 'int' ? lanewise('sub', this.type, [constantNode('int', 0), this.node]) : this.unary('neg');
@@ -184,6 +190,8 @@ export function reinterpret<To extends Numeric>(to: To, value: Int | Single | Bo
   const bits = value.type === 'bool' ? asMask(value.node, to === 'real') : spread(value.node);
   return new Value(derive('reinterpret', to, [bits]));
 }
+
+export const lowWord = (value: Real): Int => lanewise('convert', 'int', [value.node]);
 
 /** The real that has these low and high 32 bits. */
 export const joinWords = (low: Int, high: Int): Real =>

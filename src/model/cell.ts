@@ -26,6 +26,8 @@ export interface Cell {
   keep: { traces: number; replicates: boolean };
   /** Every arm pays as this one does: the null hypothesis of a companion run. */
   allPayAs?: number;
+  /** No spec sets this. It is for tests that hold leaps against the rounds that they skip. */
+  roundByRound?: boolean;
 }
 
 /** What cells need from this machine. It survives a structured clone, so workers get it as it is. */

@@ -41,6 +41,16 @@ export interface Attempt {
   exhausted?: Bool;
 }
 
+/** Many pulls of one arm at once. Only built-in environments have them. */
+export interface Sums {
+  /** Of n rewards, perhaps none: their sum around the centre, and their summed squared deviations from their own mean. */
+  draw(arm: Int, n: Real, mean: Real, centre: Real): { centredSum: Real; squares: Real };
+  /** Without this, `squares` means nothing. */
+  hasSquares: boolean;
+  /** The standard deviation of a normal whose lower tail is at least as heavy as a reward's, in Chernoff's bound. */
+  lowerSd(arm: Int, mean: Real): Real;
+}
+
 /** One replicate's environment. Arms are indices from 0, and rounds count from 1. */
 export interface Environment {
   start?(): void;
@@ -53,6 +63,9 @@ export interface Environment {
   feature?(arm: Int, index: Int): Real;
   /** `mean` is the arm's in this round, which the engine has at hand. */
   pull(arm: Int, round: Int, mean: Real): Real | Attempt;
+  sums?: Sums;
+  /** With `sums` and changing means: the last round through which those of the last `observe` hold. */
+  holdsThrough?(): Real;
 }
 
 interface EnvironmentBase<P extends Parameters, Data> extends Documented<P> {

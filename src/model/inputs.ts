@@ -25,7 +25,14 @@ export type Traced<Values> = {
   readonly [Key in keyof Values]: Values[Key] extends infer Value ? (Value extends number ? Real : Value) : never;
 };
 
-const fingerprint = (value: unknown): unknown => (typeof value === 'object' ? JSON.stringify(value) : value);
+function isSame(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  const [first, second] = [a, b].map((whole) =>
+    Symbol.iterator in whole ? [...(whole as unknown[])] : Object.entries(whole),
+  );
+  return first.length === second.length && first.every((part, i) => isSame(part, second[i]));
+}
 
 /**
  * Records what tracing reads from a cell, to tell which other cells fit the kernel and to load them into it.
@@ -49,18 +56,15 @@ export function recordInputs<Cell>(traced: Cell, epochsOf: (cell: Cell) => Cell[
     }
     return around(low, high);
   }
-  const inputs: Inputs<Cell> = {
+  const rangesIn = (cell: Cell) => (input: Real) => rangeIn(epochsOf(cell), input);
+  const inputs: Inputs<Cell> & { rangesIn: typeof rangesIn } = {
+    rangesIn,
     fixed(read) {
       const value = read(traced);
-      const expected = fingerprint(value);
-      guards.push((cell) => fingerprint(read(cell)) === expected);
+      guards.push((cell) => isSame(read(cell), value));
       return value;
     },
-    fixedBy: (derive) =>
-      inputs.fixed((cell) => {
-        const epochs = epochsOf(cell);
-        return derive((input) => rangeIn(epochs, input));
-      }),
+    fixedBy: (derive) => inputs.fixed((cell) => derive(rangesIn(cell))),
     input: (read) => table(1, (cell) => [read(cell)]).steady(),
     table,
     running: () => running,

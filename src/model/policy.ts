@@ -38,6 +38,8 @@ export interface Round {
   step: Int;
   /** The rewards learnt so far, for all arms. */
   t: Real;
+  /** For how many rounds, this one included, nothing more can be learnt. */
+  stillFor: Int;
   /** The context that an arm shows in this round. */
   feature(arm: Int, index: Int): Real;
 }

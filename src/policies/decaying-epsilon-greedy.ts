@@ -19,6 +19,6 @@ export default definePolicy({
   trace(setup) {
     const { c, d, scale, initial } = setup.parameters;
     const weight = c.mul(setup.arms).div(pow(d.div(scale), 2));
-    return exploring(setup, indexRule(setup, estimateFrom(initial)), ({ t }) => weight.div(t.add(1)));
+    return exploring(setup, indexRule(setup, estimateFrom(initial)), (t) => weight.div(t.add(1)));
   },
 });

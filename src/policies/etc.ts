@@ -2,7 +2,9 @@ import {
   definePolicy,
   FOR_GOOD,
   highest,
+  IN_TURN,
   inStretches,
+  int,
   laneArray,
   parameter,
   SettingError,
@@ -34,8 +36,8 @@ export default definePolicy({
     const committed = laneArray(1, 'int');
     return {
       start: () => committed.set(0, -1),
-      choose: inStretches(({ step }) => {
-        const exploring = step.lt(trials.mul(arms));
+      choose: inStretches(setup, ({ step, stillFor }) => {
+        const [exploring, block] = [step.lt(trials.mul(arms)), step.div(trials)];
         when(exploring.not(), () =>
           when(statistics.unseen().eq(0), () =>
             committed.set(
@@ -44,12 +46,13 @@ export default definePolicy({
             ),
           ),
         );
+        const trial =
+          parameters.order === 'block' ? [block, block.add(1).mul(trials)] : [int(IN_TURN), trials.mul(arms)];
         // While it waits for late rewards, the arms go on in turn.
-        const length = select(exploring.and(parameters.order === 'block'), trials, 1);
-        const [turn, done] = [step.div(length), committed.get().ge(0)];
+        const waiting = committed.get().lt(0);
         return {
-          arm: select(done, committed.get(), turn.mod(arms)),
-          until: select(done, FOR_GOOD, turn.add(1).mul(length)),
+          arm: select(exploring, trial[0], select(waiting, int(IN_TURN), committed.get())),
+          until: select(exploring, trial[1], select(waiting, step.add(stillFor), FOR_GOOD)),
         };
       }),
       committed: () => committed.get(),

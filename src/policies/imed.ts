@@ -1,9 +1,9 @@
 import {
   type Arm,
+  byHighest,
   checkModel,
   definePolicy,
   greatest,
-  highest,
   knownSd,
   log,
   modelOf,
@@ -50,10 +50,10 @@ export default definePolicy({
       return (arm) => select(arm.mean.lt(best), against(arm), 0).add(logN(arm));
     }
     return {
-      choose() {
+      choose: byHighest(setup, () => {
         const index = indexNow();
-        return highest(setup, (arm) => index(statistics.of(arm)).neg());
-      },
+        return (arm) => index(arm).neg();
+      }),
       index: (arm) => indexNow()(arm),
     };
   },

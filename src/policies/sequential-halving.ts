@@ -8,6 +8,7 @@ import {
   rarely,
   SettingError,
   survivors,
+  untilSettled,
   variable,
   when,
 } from '../authoring.ts';
@@ -58,12 +59,12 @@ export default definePolicy({
 
     return {
       start: remaining.start,
-      choose({ round }) {
+      choose: untilSettled(({ round }) => {
         endPhaseIfDue();
         plays.add(0, 1);
         latestRound.set(0, round);
         return remaining.next();
-      },
+      }, remaining.winner),
       learn({ round, arm, reward }) {
         when(round.gt(earlierRounds.get()), () => {
           sums.add(arm, reward);

@@ -1,4 +1,15 @@
-import { definePolicy, log, max, parameter, rangeScale, rarely, sqrt, survivors, variable } from '../authoring.ts';
+import {
+  definePolicy,
+  log,
+  max,
+  parameter,
+  rangeScale,
+  rarely,
+  sqrt,
+  survivors,
+  untilSettled,
+  variable,
+} from '../authoring.ts';
 
 export default definePolicy({
   type: 'successive-elimination',
@@ -29,14 +40,14 @@ export default definePolicy({
     const [lower, upper] = [-1, 1].map((side) => statistics.cached((arm) => arm.mean.add(radius(arm).mul(side))));
     return {
       start: remaining.start,
-      choose() {
+      choose: untilSettled(() => {
         rarely(remaining.sweepEnded(), () => {
           const bar = variable(Number.NEGATIVE_INFINITY);
           remaining.visit((arm) => bar.set(max(bar.get(), lower(statistics.of(arm)))));
           remaining.keep((arm) => upper(statistics.of(arm)).lt(bar.get()).not());
         });
         return remaining.next();
-      },
+      }, remaining.winner),
       committed: remaining.winner,
     };
   },

@@ -1,4 +1,4 @@
-import { armWeights, definePolicy, parameter, SettingError } from '../authoring.ts';
+import { definePolicy, fixedSplit, parameter, SettingError } from '../authoring.ts';
 
 export default definePolicy({
   type: 'uniform',
@@ -17,9 +17,9 @@ export default definePolicy({
       throw new SettingError('policy.split', `it has ${split.length} shares for ${arms} arms`);
     if (split?.every((share) => share === 0)) throw new SettingError('policy.split', 'every share is 0');
   },
-  trace({ arms, fixed, table, random }) {
-    if (fixed(({ parameters }) => !parameters.split)) return { choose: () => random.below(arms) };
-    const [split, weights] = [table(arms, ({ parameters }) => parameters.split ?? []), armWeights(arms)];
-    return { start: () => weights.setAll((arm) => split.get(arm)), choose: () => weights.draw(random.uniform()) };
+  trace(setup) {
+    if (setup.fixed(({ parameters }) => !parameters.split)) return fixedSplit(setup);
+    const split = setup.table(setup.arms, ({ parameters }) => parameters.split ?? []);
+    return fixedSplit(setup, (arm) => split.get(arm));
   },
 });

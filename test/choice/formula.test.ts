@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { ARM, T as ROUNDS } from '../../src/choice/index/expression.ts';
+import { ARM, TOTAL } from '../../src/choice/index/expression.ts';
 import { formulaIndex } from '../../src/choice/index/formula.ts';
 import { trendOf } from '../../src/choice/index/trend.ts';
 import { evaluator } from '../../src/formula/evaluate.ts';
@@ -57,7 +57,7 @@ function provedTrend(formula: string, arms: number, horizon: number) {
   let trend: ReturnType<typeof trendOf>;
   traceProgram(() => {
     const index = formulaIndex({ arms, horizon: real(horizon) }, formula, { c: real(c) });
-    trend = trendOf(symbolically(() => index(ARM, ROUNDS)).node, 1);
+    trend = trendOf(symbolically(() => index(ARM, TOTAL)).node, { fewest: 1 });
   }, false);
   return trend;
 }
@@ -160,4 +160,23 @@ it('an index that is about to overflow does not tie with one that has', () => {
   return expectPlainChoices({ ...studyOf(formula, 30, 400), replicates: 4 }, byIndex(plainIndex(formula)), {
     ties: false,
   });
+});
+
+it.each([
+  ['max(mean, t / 1000)', { type: 'gaussian', means: [1, 0], sd: 0.001 }],
+  ['max(mean, sqrt(log(t) / n))', { type: 'bernoulli', means: [0.3, 0.5, 0.6] }],
+  ['min(1, mean + sqrt(log(t) / n))', { type: 'bernoulli', means: [0.3, 0.5, 0.6] }],
+  ['min(0, mean - 1 + log(t) / n)', { type: 'bernoulli', means: meansOf(30, 'distant') }],
+  ['mean + min(t, 400) / n / 100', { type: 'bernoulli', means: meansOf(30, 'close') }],
+])('%s, whose clamp can level arms, makes the choices of a scan', async (formula, environment) => {
+  const run = (text: string) =>
+    runCell({
+      horizon: 999,
+      replicates: 128,
+      keep: { replicates: true },
+      environment,
+      policies: [{ type: 'index', formula: text }],
+    });
+  // Nothing is proved of a step in t, so every arm is then computed in every round.
+  expect((await run(formula)).replicates).toEqual((await run(`${formula} + 0 * floor(t)`)).replicates);
 });

@@ -24,7 +24,7 @@ const DESIGNS = [
 
 const bytesOf = (result) =>
   JSON.stringify(result, (_, value) =>
-    value instanceof Float64Array ? Buffer.from(value.buffer).toString('base64') : value,
+    value instanceof Float64Array ? Buffer.from(value.slice().buffer).toString('base64') : value,
   );
 
 describe.each(DESIGNS)('$policy', ({ spec }) => {

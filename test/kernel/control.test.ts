@@ -106,7 +106,6 @@ it.each([
   ['sqrt takes a real', () => sqrt(int(4) as never)],
   ['index 4 is outside an array of 4', (values) => values.get(4)],
   ['the bounds of a loop must be the same for all replicates', (values) => loop(values.get(0).int(), () => {})],
-  ['cannot be divided', (values) => values.set(0, values.get(0).int().div(2).real())],
   ['shared state can be written only inside tileWide', () => sharedArray(1).set(0, 1)],
   ['tileWide cannot stand inside a loop', () => loop(2, () => tileWide(() => {}))],
   ["a replicate's state can be used only inside eachLane", (values) => tileWide(() => values.get(0))],

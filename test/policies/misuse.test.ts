@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectAgreement } from '../reference/agreement.ts';
 import { range } from '../reference/simulate.ts';
-import { runCell } from '../support/cells.ts';
+import { runCell, runCells } from '../support/cells.ts';
 import { scratch } from '../support/cli.ts';
 
 const IMPORTS = `import { definePolicy, highest, indexRule, inStretches, int, laneArray, log, real, select, sqrt, variable, when,
@@ -174,7 +174,10 @@ it.each([
   [{ policy: '{ trace: () => ({ choose: () => int(0), commited: () => int(0) }) }' }, /did you mean "committed"/],
   [{ policy: '{ warmUp: 0, create: () => ({ choose: () => 0 }) }' }, /did you mean "warmup"/],
   [{ policy: '{ create: () => ({ choose: () => 0, committed: () => 2 }) }' }, /committed returned 2/],
-  [{ policy: '{ trace: () => ({ choose: inStretches(() => ({ arm: int(2), until: int(9) })) }) }' }, /no valid arm/],
+  [
+    { policy: '{ trace: (s) => ({ choose: inStretches(s, () => ({ arm: int(2), until: int(9) })) }) }' },
+    /no valid arm/,
+  ],
   [
     { policy: '{ trace: (s) => indexRule(s, s.statistics.cached(() => s.random.normal())) }' },
     /cached term may depend only/,
@@ -189,8 +192,44 @@ it.each([
     },
     /did you mean "observe"/,
   ],
+  [{ policy: '{ create: () => new (class { choose() { return 0; } updat() {} })() }' }, /did you mean "update"/],
+  [{ policy: "{ memory: slidingWindow, index: 'mean' }" }, /needs the parameter window/],
   [{ environment: paying('changin: true') }, /did you mean "changing"/],
   [{ environment: paying('range: [0, 1]', 2) }, /outside the range/],
   [{ environment: paying("model: 'bernoulli'", 0.5) }, /not 0 or 1/],
   [{ environment: paying('means: [0, 1, 2]') }, /3 means for 2 arms/],
 ])('%j is refused with its cause', (code, message) => expect(run({ inference: {} }, code)).rejects.toThrow(message));
+
+it.each([{}, { delay: 4 }])(
+  'a play of the warm-up, or of the wait after it, has its true chance, with feedback %j',
+  async (feedback) => {
+    const policy = `{ create() { let least = 1;
+    return { choose: () => 0, chance: (arm) => Number(arm === 0), index: () => least,
+      update(arm, reward, features, { chance }) { least = Math.min(least, chance); } }; } }`;
+    // While neither arm has a reward, each has half.
+    expect((await run({ feedback, keep: { traces: 1 } }, { policy })).traces.index.at(-1)).toBe(
+      feedback.delay ? 0.5 : 1,
+    );
+  },
+);
+
+it('data may have the name of a hook, and a class may have helpers', async () => {
+  const policy = `{ create: () => new (class { chance = 0.1; committed = 1; index = 1;
+    choose() { return 0; } update() { this.learn(); } learn() {} })() }`;
+  expect((await run({ inference: {}, keep: { traces: 1 } }, { policy })).regret.mean).toBe(1);
+});
+
+it.each(['new Set([k])', '[k ? Infinity : NaN]'])(
+  'a kernel is not reused where fixed gives another %s',
+  async (value) => {
+    const policy = `{ warmup: 0, parameters: { k: { kind: 'integer', doc: '' } },
+    trace(s) { const arm = Number([...s.fixed(({ parameters: { k } }) => ${value})][0] > 0); return { choose: () => int(arm) }; } }`;
+    const directory = scratch({ 'p.mjs': `${IMPORTS}export default ${policy};` });
+    const policies = [{ module: './p.mjs', parameters: { k: [0, 1] } }];
+    const cells = await runCells(
+      { horizon: 50, replicates: 1, environment: gaussian([1, 0]), policies },
+      { directory },
+    );
+    expect(cells.map(({ regret }) => regret.mean)).toEqual([0, 50]);
+  },
+);

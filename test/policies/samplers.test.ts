@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { binomialDraw } from '../../src/kernel/binomial.ts';
 import { compileKernel } from '../../src/kernel/compile.ts';
 import { defineFunction } from '../../src/kernel/control.ts';
 import { eachLane, int, type LaneArray, laneArray, type Real } from '../../src/kernel/index.ts';
 import { normalUpperQuantile } from '../../src/kernel/normal-quantile.ts';
 import { Stream } from '../../src/kernel/random.ts';
 import { headsDraw, poissonDraw } from '../../src/kernel/samplers.ts';
-import { betaUpperOdds, logGamma } from '../../src/kernel/special.ts';
+import { betaUpperOdds, logGamma, stirlingError } from '../../src/kernel/special.ts';
 import * as beta from '../../src/maths/beta.ts';
 import { normalQuantile } from '../../src/maths/normal.ts';
 import { range } from '../reference/simulate.ts';
@@ -64,6 +65,14 @@ describe('special functions against stdlib', () => {
     }
   });
 
+  it("the error of Stirling's formula", () => {
+    const evaluate = compile(([x]) => stirlingError(x));
+    for (const x of [1, 1.5, 2, 3, 10, 1e3]) {
+      const expected = beta.logGamma(x) - ((x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2);
+      expect(Math.abs(evaluate([x])[0] - expected)).toBeLessThan(x < 3 ? 2e-5 : 1e-9);
+    }
+  });
+
   it('the normal quantile', () => {
     const evaluate = compile(([tail]) => normalUpperQuantile(tail));
     for (const tail of [0.5, 0.3, 0.075, 0.07, 1e-5, 1e-11, 1e-12, 1e-200]) {
@@ -90,6 +99,39 @@ describe('samplers against their masses', () => {
   it.each([1, 31, 32, 33, 128, 129, 130, 5001])('heads among %i tosses', (n) => {
     const logMass = (k: number) => logFactorial(n) - logFactorial(k) - logFactorial(n - k) - n * Math.LN2;
     expectMasses(heads([n], 300_000), logMass, 0, n);
+  });
+
+  const binomial = compile(([n, p], random) => binomialDraw(random, n, p));
+  it.each([
+    [1, 0.3],
+    [19, 0.5],
+    [20, 0.5],
+    [40, 0.75],
+    [1000, 0.0099],
+    [1000, 0.0101],
+    [5000, 0.999],
+    [2e5, 0.03],
+    [2e9, 3e-9],
+    [2e9, 0.4],
+  ])('Binomial(%i, %d)', (n, p) => {
+    const logMass = (k: number) =>
+      logFactorial(n) - logFactorial(k) - logFactorial(n - k) + k * Math.log(p) + (n - k) * Math.log1p(-p);
+    const reach = 7 * Math.sqrt(n * p * (1 - p)) + 9;
+    expectMasses(
+      binomial([n, p], 300_000),
+      logMass,
+      Math.max(0, Math.floor(n * p - reach)),
+      Math.min(n, n * p + reach),
+    );
+  });
+  it('certain binomials', () => {
+    expect(
+      [
+        [0, 0.5],
+        [7, 0],
+        [2e9, 1],
+      ].map((inputs) => binomial(inputs)[0]),
+    ).toEqual([0, 0, 2e9]);
   });
 
   const poisson = compile(([mean], random) => poissonDraw(random, mean));

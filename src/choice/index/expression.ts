@@ -7,7 +7,8 @@ import type { Arm, Term } from '../../model/arm-statistics.ts';
 
 export type Index = (arm: Arm, t: Real) => Real;
 
-export const T = symbol('real');
+/** The t of an index. */
+export const TOTAL = symbol('real');
 export const ARM: Arm = {
   number: symbol('int'),
   n: symbol('real'),
@@ -28,7 +29,7 @@ const dependencies = new WeakMap<Node, number>([
   ...[...FIELDS.keys()].map((node) => [node, OTHER_STATISTICS] as const),
   [ARM.n.node, COUNT],
   [ARM.inverseRootN.node, COUNT],
-  [T.node, ROUND],
+  [TOTAL.node, ROUND],
 ]);
 
 export function dependenciesOf(node: Node): number {
@@ -57,7 +58,7 @@ export function toIndex(root: Node, kept?: ReadonlyMap<Node, Term>): Index {
     const values = new Map<Node, Value<Type>>();
     for (const { node, term } of steps) {
       const field = FIELDS.get(node);
-      const given = term?.(arm) ?? (field ? arm[field] : node === T.node ? t : undefined);
+      const given = term?.(arm) ?? (field ? arm[field] : node === TOTAL.node ? t : undefined);
       const operands = () => node.operands.map((operand) => values.get(operand) as Value<Type>);
       values.set(node, given ?? rebuild(node, operands()));
     }

@@ -5,8 +5,8 @@ import { SettingError } from '../../messages/errors.ts';
 import type { PolicySetup } from '../../model/policy.ts';
 import type { Index } from './expression.ts';
 
-const STATISTICS = ['mean', 'sum', 'variance', 'n'];
-const RESERVED = [...STATISTICS, 't', 'K', 'T'];
+const OF_ARM = ['mean', 'sum', 'variance', 'n'];
+const RESERVED = [...OF_ARM, 't', 'K', 'T'];
 
 /** Parses an index formula, and checks its names and those of its parameters. */
 export function parseIndex(text: string, parameters: readonly string[]) {
@@ -31,7 +31,7 @@ export function formulaIndex(
     const known = new Map([...constants, ...Object.entries({ ...values, t, K: real(arms), T: horizon })]);
     return traceFormula(
       formula,
-      (name) => (STATISTICS.includes(name) ? arm[name as 'n'] : (known.get(name) as Real)),
+      (name) => (OF_ARM.includes(name) ? arm[name as 'n'] : (known.get(name) as Real)),
       random,
     );
   };

@@ -23,8 +23,8 @@ import {
 import { tileSum } from '../../kernel/memory.ts';
 import type { Arm } from '../../model/arm-statistics.ts';
 import type { Policy, PolicySetup, Round } from '../../model/policy.ts';
+import { accelerated } from '../accelerators.ts';
 import type { RunningStatistics } from '../statistics/running.ts';
-import { withStreak } from '../streak.ts';
 import type { Index } from './expression.ts';
 import { LOWEST, MaxTree, type Top } from './max-tree.ts';
 import { highest, NAN_INDEX, oftenTies } from './scan.ts';
@@ -152,7 +152,7 @@ export function followLeader(setup: PolicySetup, statistics: RunningStatistics, 
     const { key, count, second, arm } = tree.top();
     const chosen = variable(arm);
     rival.set(0, raised(select(count.gt(1), key, second)));
-    // Arms with the very same bound have the same statistics, and so the same index.
+    // Arms with the very same bound have the same index: see `Shortcuts.bound`, and the irrational span.
     const clear = rule.rises ? (rule.above ?? surelyAbove)(statistics.of(arm), t, raised(second)) : undefined;
     (tiesLikely ? rarely : when)(count.gt(1).and(clear ?? true), () => chosen.set(tree.tied(key, drawBelow(count))));
     if (!clear) return chosen.get();
@@ -196,13 +196,15 @@ export function followLeader(setup: PolicySetup, statistics: RunningStatistics, 
         span.set(0, Math.sqrt(arms / Math.PI));
       });
     },
-    choose: withStreak(choose, (last, round) => {
-      renewBounds(round, () => last().number);
-      return {
-        continues: surelyAbove(last(), round.t, rival.get()),
-        otherwise: () => search(round.t),
-        overruled: () => rival.set(0, Number.POSITIVE_INFINITY),
-      };
+    choose: accelerated(choose, {
+      streak(last, round) {
+        renewBounds(round, () => last().number);
+        return {
+          continues: surelyAbove(last(), round.t, rival.get()),
+          otherwise: () => search(round.t),
+          overruled: () => rival.set(0, Number.POSITIVE_INFINITY),
+        };
+      },
     }),
   };
 }

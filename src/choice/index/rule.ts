@@ -1,20 +1,24 @@
 /** The one way to play the highest index. It reads the index's expression, and picks a strategy that suits it. */
+
 import { effectsOf } from '../../kernel/effects.ts';
 import { int, laneArray, min, type Real, real, select, splitPass, variable, when } from '../../kernel/index.ts';
 import type { Node } from '../../kernel/node.ts';
 import { loopInStep } from '../../kernel/passes.ts';
 import { symbolically } from '../../kernel/symbolic.ts';
-import { Value } from '../../kernel/value.ts';
 import type { Parameters } from '../../model/parameters.ts';
 import type { Policy, PolicyCell, PolicySetup } from '../../model/policy.ts';
 import { hasRandomDelay, isUndisturbed } from '../../model/timing.ts';
+import { type Allocation, accelerated, acceleratorsOf, type Choose } from '../accelerators.ts';
+import { chancesOf } from '../posterior.ts';
 import { RunningStatistics } from '../statistics/running.ts';
 import { isWindow, type SlidingWindow } from '../statistics/window.ts';
-import { ARM, DRAWS, dependenciesOf, type Index, T } from './expression.ts';
+import { byHighest } from './by-highest.ts';
+import { ARM, DRAWS, dependenciesOf, type Index, TOTAL } from './expression.ts';
+import { leadOf } from './lead.ts';
 import { followLeader } from './leader.ts';
 import { ranking } from './ranking.ts';
 import { oftenTies, type ScanOptions, scan } from './scan.ts';
-import { shortcutsFor, unclamped } from './shortcuts.ts';
+import { distinctBounds, shortcutsFor } from './shortcuts.ts';
 import { type StagedIndex, stage } from './staging.ts';
 import { trendOf } from './trend.ts';
 
@@ -38,13 +42,8 @@ const shown =
     index(statistics.of(number), statistics.total(t));
 
 /** Computes every arm's index in every round. */
-function scanning(setup: PolicySetup, index: Index, options?: ScanOptions): Policy['choose'] {
-  const { statistics } = setup;
-  return ({ t }) => {
-    const total = statistics.total(t);
-    return scan(setup, (arm) => index(statistics.of(arm), total), options);
-  };
-}
+const scanning = (setup: PolicySetup, index: Index, options?: ScanOptions): Choose =>
+  byHighest(setup, (t) => (arm) => index(arm, t), options);
 
 /** Computes one arm's index at a time for the whole tile: the code is short, and rejected draws are gathered. */
 function armByArm(setup: PolicySetup, index: Index, options: ScanOptions): Policy['choose'] {
@@ -56,27 +55,45 @@ function armByArm(setup: PolicySetup, index: Index, options: ScanOptions): Polic
   };
 }
 
+/** The chances of being best, which Thompson sampling plays by. */
+function byPosterior(index: Index): Allocation | undefined {
+  const chances = chancesOf(index);
+  return (
+    chances && { plan: ({ t }, leap) => leap.atRandom(chances.at(t)), random: true, blind: false, cost: chances.cost }
+  );
+}
+
 function byExpression(setup: PolicySetup, expression: Node, pays = skippingPays): Policy {
   const { statistics, fixed } = setup;
-  const { index, work, isLong } = stage(expression, statistics);
+  const staged = stage(expression, statistics);
+  const { index, work, isLong } = staged;
   const running = statistics instanceof RunningStatistics ? statistics : undefined;
   const fewest = Number(running !== undefined && fixed((cell) => cell.needsEveryArm));
   const [rises, still, clamped, neverNaN] = setup.fixedBy((rangeOf) => {
-    const { direction, clamped, nan } = trendOf(expression, fewest, (input) => rangeOf(new Value(input)));
+    const { direction, clamped, nan } = trendOf(expression, { fewest, rangeOf });
     return [direction === 1, direction === 0, clamped, !nan];
   });
   if (dependenciesOf(expression) & DRAWS) return { choose: armByArm(setup, index, { neverNaN }) };
-  if (isLong) return { choose: armByArm(setup, index, { neverNaN }), index: shown(setup, index) };
 
   // Bounds are renewed for the whole tile at once, which needs the same t in every replicate.
   const bounded = still || (rises && !fixed(({ feedback }) => hasRandomDelay(feedback)));
-  if (!running || !bounded || !fixed((cell) => pays(cell, work, rises))) {
-    return { choose: scanning(setup, index, { neverNaN, tiesLikely: fixed(oftenTies) }), index: shown(setup, index) };
+  const scanned = scanning(setup, index, { neverNaN, tiesLikely: fixed(oftenTies) });
+  let policy: Policy = { choose: isLong ? armByArm(setup, index, { neverNaN }) : scanned };
+  if (running && !isLong && bounded && fixed((cell) => pays(cell, work, rises))) {
+    const shortcuts = shortcutsFor(expression, running);
+    const bound = rises ? (clamped ? distinctBounds(expression, index) : shortcuts.bound) : undefined;
+    policy = followLeader(setup, running, {
+      ...shortcuts,
+      index,
+      bound,
+      rises,
+      neverNaN,
+      costly: work === 'costly' && !bound,
+    });
   }
-  const shortcuts = shortcutsFor(expression, running);
-  const bound = rises ? (clamped ? unclamped(expression, index) : shortcuts.bound) : undefined;
-  const rule = { ...shortcuts, index, bound, rises, neverNaN, costly: work === 'costly' && !bound };
-  return { ...followLeader(setup, running, rule), index: shown(setup, index) };
+  const { allocation } = acceleratorsOf(scanned);
+  if (!isLong) accelerated(policy.choose, { allocation, lead: leadOf(setup, expression, staged) });
+  return { ...policy, index: shown(setup, index) };
 }
 
 /** Once a window is full its total stands still, so only the indices of two arms change in a round. */
@@ -84,15 +101,15 @@ function inWindow(setup: PolicySetup, { length, filling, full }: SlidingWindow, 
   // Nearly every round of a filling window has a new leader.
   const early = byExpression({ ...setup, statistics: filling }, expression, (_, work) => work === 'costly');
   const { index } = stage(expression, full);
-  const isSound = setup.fixedBy((rangeOf) => !trendOf(expression, 1, (input) => rangeOf(new Value(input))).nan);
+  const neverNaN = setup.fixedBy((rangeOf) => !trendOf(expression, { fewest: 1, rangeOf }).nan);
   const binary = setup.fixed(({ rewards }) => rewards.model === 'bernoulli');
   // An arm with nothing remembered comes first. Sums of 0s and 1s are exact, so its mean is NaN, which `min` passes over.
   const key = full.keep((arm) =>
-    binary && isSound && startsFromMean(expression)
+    binary && neverNaN && startsFromMean(expression)
       ? min(Infinity, index(arm, length))
       : select(arm.n.gt(0), index(arm, length), Infinity),
   );
-  const late = ranking(setup, (arm) => key(full.of(arm)), isSound);
+  const late = ranking(setup, (arm) => key(full.of(arm)), neverNaN);
   full.onChange((arm) => late.update(arm.number, key(arm)));
   return {
     start() {
@@ -117,12 +134,20 @@ export function indexRule<P extends Parameters>(typed: PolicySetup<P>, given: In
   const setup = typed as unknown as PolicySetup;
   const { statistics } = setup;
   const index = 'index' in given ? given.index : given;
-  const expression = symbolically(() => real(index(ARM, T)))?.node;
+  const expression = symbolically(() => real(index(ARM, TOTAL)))?.node;
+  if (isWindow(statistics) && expression && !(dependenciesOf(expression) & DRAWS))
+    return inWindow(setup, statistics, expression);
+  if (isWindow(statistics)) {
+    // A forgotten arm that has no index without rewards comes first.
+    const orFirst = (value: Real, n: Real) => select(n.gt(0).or(value.eq(value)), value, Infinity);
+    return { choose: scanning(setup, (arm, t) => orFirst(index(arm, t), arm.n)) };
+  }
   if (!expression) {
     // It uses state, branches or loops of its own, so nothing is assumed of it.
     const { writes } = effectsOf(() => index(statistics.of(int(0)), real(1)));
     return { choose: scanning(setup, index), index: writes.length === 0 ? shown(setup, index) : undefined };
   }
-  if (isWindow(statistics) && !(dependenciesOf(expression) & DRAWS)) return inWindow(setup, statistics, expression);
-  return byExpression(setup, expression);
+  const [policy, allocation] = [byExpression(setup, expression), byPosterior(index)];
+  if (allocation) accelerated(policy.choose, { allocation });
+  return policy;
 }

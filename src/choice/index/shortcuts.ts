@@ -1,10 +1,12 @@
 /** Quick tests and bounds for indices of well-known forms, which are recognised however they were written. */
+
 import {
   abs,
   type Bool,
   ceil,
   eachLane,
   floor,
+  max,
   min,
   type Real,
   real,
@@ -15,6 +17,7 @@ import {
 import { innerKl, klUpperBound, nearKlBound, surelyWithinKl, withinKl } from '../../kernel/kl.ts';
 import type { Node } from '../../kernel/node.ts';
 import { normalUpperQuantile } from '../../kernel/normal-quantile.ts';
+import { hashOf } from '../../kernel/random.ts';
 import { betaUpperQuantile } from '../../kernel/special.ts';
 import type { Arm } from '../../model/arm-statistics.ts';
 import type { RunningStatistics } from '../statistics/running.ts';
@@ -64,8 +67,8 @@ const TANGENT_DRIFT = 0.01;
 function klBound({ primitive, operands }: Node, statistics: RunningStatistics): Shortcuts | undefined {
   const level = primitive?.apply === klUpperBound && operands[0] === ARM.mean.node && factorOf(operands[1], -1);
   if (!level) return undefined;
-  const touching = sharedArray(1);
-  const point = statistics.keep(({ mean, n }) => nearKlBound(mean, touching.get().div(n)));
+  const tangentLevel = sharedArray(1);
+  const point = statistics.keep(({ mean, n }) => nearKlBound(mean, tangentLevel.get().div(n)));
   const slope = statistics.keep((arm) => {
     const q = point(arm);
     return select(q.gt(arm.mean), q.mul(real(1).sub(q)).div(q.sub(arm.mean).mul(arm.n)), 0);
@@ -81,8 +84,8 @@ function klBound({ primitive, operands }: Node, statistics: RunningStatistics): 
     bound: (arm, t) => intercept(arm).add(slope(arm).mul(level(t).mul(1 + 1e-7))),
     beforeBounds(t, first) {
       const now = level(t);
-      when(first.or(now.gt(touching.get().mul(1 + TANGENT_DRIFT))), () => {
-        touching.set(0, now.mul(1 + TANGENT_DRIFT));
+      when(first.or(now.gt(tangentLevel.get().mul(1 + TANGENT_DRIFT))), () => {
+        tangentLevel.set(0, now.mul(1 + TANGENT_DRIFT));
         eachLane(() => statistics.renewTerms());
       });
     },
@@ -103,14 +106,13 @@ function betaQuantile({ primitive, operands }: Node): Shortcuts | undefined {
   };
 }
 
-/** A clamp can give one bound to arms whose indices still differ. A hash of the statistics that it reads parts them. */
-export function unclamped(root: Node, index: Index): Index {
+/** A clamp can give one bound to arms whose indices still differ. Raising it by a hash of their statistics parts them. */
+export function distinctBounds(root: Node, index: Index): Index {
   const parts = nodesOf(root);
   const fields = (Object.keys(ARM) as (keyof Arm)[]).filter((field) => parts.has(ARM[field].node));
   return (arm, t) => {
-    const mixture = fields.reduce((sum, field) => sum.add(arm[field].real()).mul(Math.SQRT2), real(0));
-    const [value, hash] = [index(arm, t), mixture.sub(floor(mixture))];
-    return value.add(min(abs(value), 1e300).mul(hash.mul(2 ** -30)));
+    const [value, hash] = [index(arm, t), hashOf(fields.map((field) => arm[field].real()))];
+    return value.add(max(min(abs(value), 1e300), 1e-200).mul(hash.mul(2 ** -20)));
   };
 }
 

@@ -22,7 +22,7 @@ import {
 } from './expression.ts';
 import { trendOf } from './trend.ts';
 
-const isNeverNegative = (node: Node): boolean => trendOf(node, 0).low >= 0;
+const isNeverNegative = (node: Node): boolean => trendOf(node, { fewest: 0 }).low >= 0;
 
 /** The p for which a part is n^p, or NaN. */
 export function powerOfN(node: Node): number {

@@ -1,9 +1,12 @@
-/** Proves how an index moves with t while its arm learns nothing, by interval arithmetic and the chain rule. */
+/** Proves how an index moves with t, n or the mean, by interval arithmetic and the chain rule. */
+
+import type { Real } from '../../kernel/index.ts';
 import { ANYTHING, around, atCorners, type Interval, rising, signOf } from '../../kernel/interval.ts';
 import { EXTREMES } from '../../kernel/math.ts';
 import type { Node } from '../../kernel/node.ts';
 import type { Operation, Traits } from '../../kernel/operations.ts';
-import { ARM, nodesOf, T } from './expression.ts';
+import { Value } from '../../kernel/value.ts';
+import { ARM, dependenciesOf, nodesOf, TOTAL } from './expression.ts';
 
 export interface Trend extends Interval {
   /** 0 if it stands still, 1 if it never falls, -1 if it never rises, and else NaN. */
@@ -29,24 +32,42 @@ const TRAITS: Partial<Record<Operation, Traits>> = {
   pick: { bounds: (a, b) => around(a.low, a.high, b.low, b.high), slopes: () => [1, 1, UNKNOWN] },
 };
 
-/** `fewest` is the least n of an arm, and `rangeOf` bounds the parameters. */
-export function trendOf(root: Node, fewest: number, rangeOf: (input: Node) => Interval = () => ANYTHING): Trend {
+interface Question {
+  /** The least n of an arm. */
+  fewest: number;
+  /** Bounds the parameters. */
+  rangeOf?(input: Real): Interval;
+  /** What rises while the other two of these stand still; t if left out. */
+  moving?: 't' | 'n' | 'mean';
+  /** Narrower intervals for some symbols. */
+  at?: ReadonlyMap<Node, Interval>;
+}
+
+export function trendOf(root: Node, { fewest, rangeOf = () => ANYTHING, moving = 't', at }: Question): Trend {
   const still = (interval: Interval): Trend => ({ ...interval, direction: 0, clamped: false });
   const [nan, large] = [fewest === 0, 1e150];
-  const trends = new Map<Node, Trend>([
-    [T.node, { low: fewest, high: 1e10, direction: 1, clamped: false }],
-    // A count of 0 divides as the least positive number does, but for 0 / 0.
-    [ARM.n.node, still({ low: fewest || Number.MIN_VALUE, high: 1e10, nan })],
-    [ARM.inverseRootN.node, still({ low: 1e-5, high: 1 / fewest })],
-    ...[ARM.sum, ARM.mean].map(({ node }) => [node, still({ low: -large, high: large, nan })] as const),
-    ...[ARM.squares, ARM.variance].map(({ node }) => [node, still({ low: 0, high: large * large, nan })] as const),
-  ]);
+  const [byN, byMean, byEither] = [Number(moving === 'n'), Number(moving === 'mean'), moving === 't' ? 0 : UNKNOWN];
+  const symbols: [Real, Interval, direction: number][] = [
+    [TOTAL, { low: fewest, high: 1e10 }, Number(moving === 't')],
+    // Dividing by a count of 0 keeps the sign, as a tiny positive one would, or else gives NaN.
+    [ARM.n, { low: fewest || Number.MIN_VALUE, high: 1e10, nan }, byN],
+    [ARM.inverseRootN, { low: 1e-5, high: 1 / fewest }, 0 - byN],
+    [ARM.mean, { low: -large, high: large, nan }, byMean],
+    [ARM.sum, { low: -large, high: large, nan }, byEither],
+    [ARM.squares, { low: 0, high: large * large, nan }, byEither],
+    [ARM.variance, { low: 0, high: large * large, nan }, byEither],
+  ];
+  const trends = new Map(
+    symbols.map(([{ node }, interval, direction]) => [node, { ...still(at?.get(node) ?? interval), direction }]),
+  );
 
   function derive(node: Node): Trend {
     if (node.op === 'constant') return still(around(node.detail as number));
     const operands = node.operands.map((operand) => trends.get(operand) as Trend);
+    if (node.op === 'lt' && operands[0].high < operands[1].low && !operands[0].nan && !operands[1].nan)
+      return still(ANYTHING);
     const traits = node.type === 'real' ? (node.primitive ?? TRAITS[node.op]) : undefined;
-    const bounds = node.op === 'load' ? rangeOf(node) : (traits?.bounds?.(...operands) ?? ANYTHING);
+    const bounds = node.op === 'load' ? rangeOf(new Value(node)) : (traits?.bounds?.(...operands) ?? ANYTHING);
     const slopes = traits?.slopes?.(...operands);
     let direction = traits?.draws ? UNKNOWN : 0;
     for (const [i, operand] of operands.entries()) {
@@ -55,7 +76,11 @@ export function trendOf(root: Node, fewest: number, rangeOf: (input: Node) => In
     }
     // An operand that is no real, such as a condition or an arm's number, passes on no NaN.
     const passesNaN = operands.some((operand, i) => operand.nan && node.operands[i].type === 'real');
-    const clamped = traits?.clamps === direction || operands.some((operand) => operand.clamped);
+    // Only a constant that the value leaves behind, as in max(0, log(t)), cannot take over later.
+    const leavesConstant =
+      traits?.clamps === -direction && node.operands.some((operand) => dependenciesOf(operand) === 0);
+    const mayClamp = traits?.clamps !== undefined && direction !== 0 && !leavesConstant;
+    const clamped = mayClamp || operands.some((operand) => operand.clamped);
     return { low: bounds.low, high: bounds.high, nan: bounds.nan || passesNaN, direction, clamped };
   }
 

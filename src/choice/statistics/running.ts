@@ -1,5 +1,5 @@
-import { isPure } from '../../kernel/effects.ts';
-import { type Int, type LaneArray, laneArray, loop, max, min, type Real, real, sqrt } from '../../kernel/index.ts';
+import { effectsOf, isPure } from '../../kernel/effects.ts';
+import { type Int, int, type LaneArray, laneArray, loop, max, min, type Real, real, sqrt } from '../../kernel/index.ts';
 import { constantArray } from '../../kernel/memory.ts';
 import { GROUP } from '../../kernel/node.ts';
 import { isSettingUp, tracer } from '../../kernel/trace.ts';
@@ -19,7 +19,7 @@ interface Options {
   counts: number;
 }
 
-interface Totals {
+export interface Totals {
   n: Real;
   centredSum: Real;
   squares: Real;
@@ -31,11 +31,11 @@ interface View {
   terms: Map<Term<Numeric>, Value<Numeric>>;
 }
 
-/** `afterStreak`: the arm is the one last played, and this is the first news of its whole streak. */
+/** `afterStreak`: the arm was held, and its whole streak is now taken in at once. */
 type Listener = (arm: Arm, afterStreak: boolean) => void;
 
 const TOTALS = ['n', 'centredSum', 'squares'] as const;
-const each = <Part>(part: (key: keyof Totals) => Part) =>
+const byTotal = <Part>(part: (key: keyof Totals) => Part) =>
   Object.fromEntries(TOTALS.map((key) => [key, part(key)])) as Record<keyof Totals, Part>;
 
 /** Each arm's totals, and the terms that follow from them. Every way to change the first renews the second. */
@@ -51,7 +51,7 @@ export class RunningStatistics implements ArmStatistics {
 
   constructor(options: Options) {
     this.options = options;
-    this.totals = each(() => laneArray(options.arms));
+    this.totals = byTotal(() => laneArray(options.arms));
     this.common = {
       mean: this.keep((arm) => (this.views.get(arm) as View).totals.centredSum.div(arm.n).add(options.centre())),
       variance: this.keep(({ squares, n }) => squares.div(n)),
@@ -63,7 +63,7 @@ export class RunningStatistics implements ArmStatistics {
     // Each is loaded where it is used, which spares registers.
     const totals = Object.defineProperties(
       {} as Totals,
-      each((key) => ({ get: () => this.totals[key].get(arm) })),
+      byTotal((key) => ({ get: () => this.totals[key].get(arm) })),
     );
     return this.view(arm, totals);
   }
@@ -95,8 +95,8 @@ export class RunningStatistics implements ArmStatistics {
   /** Only set-up can make room for a term, and an index is staged by itself; there the term is simply computed. */
   private offer<T extends Numeric>(term: Term<T>, keep: () => Term<T>): Term<T> {
     if (!isSettingUp()) return term;
-    const example = each(() => real(1));
-    if (!isPure(() => term(this.withTerms(real(0).int(), example)))) {
+    const example = byTotal(() => real(1));
+    if (!isPure(() => term(this.withTerms(int(0), example)))) {
       throw new Error(
         'a cached term may depend only on its arm and the parameters, and this one reads other state or draws',
       );
@@ -112,7 +112,7 @@ export class RunningStatistics implements ArmStatistics {
     return (arm) => (this.views.get(arm)?.terms.get(compute) as Value<T> | undefined) ?? array.get(arm.number);
   }
 
-  /** `ofCount`, for the same. */
+  /** `ofCount`, for a term that is known to be pure. */
   tabulate(term: (n: Real) => Real): Term {
     if (this.options.counts === 0) return this.keep(({ n }) => term(n));
     const table = constantArray(this.options.counts);
@@ -139,12 +139,46 @@ export class RunningStatistics implements ArmStatistics {
   }
 
   start(): void {
-    const none = each(() => real(0));
+    const none = byTotal(() => real(0));
     loop(this.options.arms, (arm) => this.renew(arm, none));
   }
 
   learn(arm: Int, reward: Real): Arm {
     return this.change(arm, this.including(this.load(arm), reward));
+  }
+
+  /** Learns the rewards of a leap, by the formula of Chan, Golub and LeVeque. Listeners serve only the round loop. */
+  learnMany(arm: Int, more: Totals): void {
+    const old = this.load(arm);
+    const n = old.n.add(more.n);
+    const apart = old.centredSum.mul(more.n).sub(more.centredSum.mul(old.n));
+    const between = apart.mul(apart).div(max(old.n.mul(more.n).mul(n), 1));
+    this.store(arm, {
+      n,
+      centredSum: old.centredSum.add(more.centredSum),
+      squares: old.squares.add(more.squares).add(between),
+    });
+  }
+
+  /** Gives an arm's totals, and leaves it none. */
+  drain(arm: Int): Totals {
+    const totals = this.load(arm);
+    this.store(
+      arm,
+      byTotal(() => real(0)),
+    );
+    return totals;
+  }
+
+  /** Whether a step depends on the spread of an arm's rewards, by a dry run. */
+  isSpreadReadBy(step: () => unknown): boolean {
+    const { reads } = effectsOf(step);
+    const spreads = [this.totals.squares.slot];
+    for (const { array, compute } of this.terms) {
+      if (effectsOf(() => compute(this.of(int(0)))).reads.some((slot) => spreads.includes(slot)))
+        spreads.push(array.slot);
+    }
+    return reads.some((slot) => spreads.includes(slot));
   }
 
   /** Takes back a reward that was learnt. */
@@ -167,8 +201,11 @@ export class RunningStatistics implements ArmStatistics {
   heldArm() {
     const number = laneArray(1, 'int');
     // The held arm gains a reward each round, so its n is kept as the rounds that it missed.
-    const held = each(() => laneArray(1));
-    const totals = (played: Int): Totals => ({ ...each((key) => held[key].get()), n: played.real().sub(held.n.get()) });
+    const held = byTotal(() => laneArray(1));
+    const totals = (played: Int): Totals => ({
+      ...byTotal((key) => held[key].get()),
+      n: played.real().sub(held.n.get()),
+    });
     const hold = (given: Totals) => {
       held.centredSum.set(0, given.centredSum);
       held.squares.set(0, given.squares);
@@ -189,7 +226,7 @@ export class RunningStatistics implements ArmStatistics {
 
   /** Lets the host read the totals, given the centre. */
   exposed(): (centre: number) => TileSample {
-    const { n, centredSum, squares } = each((key) => this.totals[key].exposed());
+    const { n, centredSum, squares } = byTotal((key) => this.totals[key].exposed());
     return (centre) => ({
       n: (lane, arm) => n.read(lane, arm),
       mean: (lane, arm) => centre + centredSum.read(lane, arm) / n.read(lane, arm),
@@ -208,7 +245,7 @@ export class RunningStatistics implements ArmStatistics {
   }
 
   private load(arm: Int): Totals {
-    return each((key) => this.totals[key].get(arm));
+    return byTotal((key) => this.totals[key].get(arm));
   }
 
   private including(old: Totals, reward: Real): Totals {
@@ -218,11 +255,15 @@ export class RunningStatistics implements ArmStatistics {
   }
 
   private change(number: Int, totals: Totals, afterStreak = false): Arm {
-    this.seen.add(0, min(totals.n, 1).sub(min(this.totals.n.get(number), 1)));
-    for (const key of TOTALS) this.totals[key].set(number, totals[key]);
-    const arm = this.renew(number, totals);
+    const arm = this.store(number, totals);
     for (const listener of this.listeners) listener(arm, afterStreak);
     return arm;
+  }
+
+  private store(number: Int, totals: Totals): Arm {
+    this.seen.add(0, min(totals.n, 1).sub(min(this.totals.n.get(number), 1)));
+    for (const key of TOTALS) this.totals[key].set(number, totals[key]);
+    return this.renew(number, totals);
   }
 
   private renew(number: Int, totals: Totals): Arm {

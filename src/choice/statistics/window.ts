@@ -27,7 +27,7 @@ export interface SlidingWindow extends Memory {
 export const isWindow = (statistics: ArmStatistics): statistics is SlidingWindow => 'filling' in statistics;
 
 /** A ring buffer of plays. Rewards of 0 or 1 share a word with their arm, which leaves a third as much in the cache. */
-function playRing(capacity: number, binary: boolean) {
+function windowRing(capacity: number, binary: boolean) {
   const [words, rewards] = [laneArray(capacity, 'int'), laneArray(capacity)];
   return function exchange(place: Int, arm: Int, reward: Real): [arm: Int, reward: Real] {
     const word = words.get(place);
@@ -41,13 +41,16 @@ function playRing(capacity: number, binary: boolean) {
 /** Statistics of the latest `window` rewards. */
 export function slidingWindow(setup: PolicySetup<{ window: typeof windowParameter }>): SlidingWindow {
   const { arms, horizon, parameters, fixed } = setup;
+  if (!fixed((cell) => Number.isInteger(cell.parameters.window) && cell.parameters.window >= 1)) {
+    throw new Error('slidingWindow needs the parameter window, a whole number from 1: use windowParameter');
+  }
   const length = min(parameters.window, horizon);
   // A power of two, so that a sweep over windows needs few kernels.
   const capacity = setup.fixedBy((rangeOf) =>
     maths.powerOfTwoAbove(Math.min(rangeOf(parameters.window).high, rangeOf(horizon).high)),
   );
   const binary = fixed(({ rewards }) => rewards.model === 'bernoulli');
-  const exchange = playRing(capacity, binary);
+  const exchange = windowRing(capacity, binary);
   // Sums are kept around the first reward, or adding and taking away large ones would leave rounding behind.
   const [first, isFull] = [laneArray(1), laneArray(1, 'bool')];
   const centre = fixed(({ rewards }) => isWithinUnit(rewards)) ? () => real(0) : () => first.get();

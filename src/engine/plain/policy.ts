@@ -24,7 +24,7 @@ function hooksIn(definition: PlainPolicyDefinition, cell: PolicyCell) {
   let share = 0;
   const random = plainRandom(() => (share = (share + Math.SQRT2) % 1));
   const { update, chance, index, committed } = checkHooks('plain policy', create(definition, cell, random));
-  return [update, chance, index, committed].map(Boolean);
+  return [update, chance, index, committed].map((hook) => typeof hook === 'function');
 }
 
 /** A plain policy as steps of a kernel, each of which calls the host. */

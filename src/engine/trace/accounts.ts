@@ -1,4 +1,5 @@
-import { eachLane, type Int, laneArray, loop, type Real, select, sharedArray } from '../../kernel/index.ts';
+import type { Totals } from '../../choice/statistics/running.ts';
+import { eachLane, type Int, laneArray, loop, type Real, real, select, sharedArray } from '../../kernel/index.ts';
 import { tileSum } from '../../kernel/memory.ts';
 import type { TallyWriter } from '../../model/observer.ts';
 import { isImmediate } from '../../model/timing.ts';
@@ -35,6 +36,16 @@ export function traceAccounts(tracing: Tracing, { environment, comparator, polic
   const followsUp = late && fixed(({ cell }) => cell.inference?.follow_up !== false);
   const final = followsUp ? createStatistics(tracing, environment) : policy.allLearnt;
 
+  /** Enters plays of the arm that the comparator has assessed. */
+  function enter(arm: Int, plays: Real, centredSum: Real): void {
+    const lost = comparator.gap().mul(plays);
+    regret.add(0, lost);
+    gain.add(0, centredSum);
+    potential.add(0, comparator.best().sub(centre).mul(plays));
+    pulls.add(arm, plays);
+    armRegret.add(arm, lost);
+  }
+
   function sumOver(...values: (() => Real)[]): Real[] {
     const sums = values.map(tileSum);
     eachLane(() => {
@@ -49,13 +60,14 @@ export function traceAccounts(tracing: Tracing, { environment, comparator, polic
     potential,
     /** The rewards that a final analysis sees. */
     final,
+    followsUp,
     enter({ arm, reward }: Pull): void {
-      regret.add(0, comparator.gap());
-      gain.add(0, reward.sub(centre));
-      potential.add(0, comparator.best().sub(centre));
-      pulls.add(arm, 1);
-      armRegret.add(arm, comparator.gap());
+      enter(arm, real(1), reward.sub(centre));
       if (followsUp) lifetime.whileUnstopped(() => final.learn(arm, reward));
+    },
+    enterMany(arm: Int, totals: Totals): void {
+      enter(arm, totals.n, totals.centredSum);
+      if (followsUp) lifetime.whileUnstopped(() => final.learnMany(arm, totals));
     },
     /** Adds a finished tile to the totals. Means that stand still need no sums of their own in the round. */
     sumTile(): void {

@@ -56,9 +56,11 @@ export function traceCurves({ fixed }: Tracing, { accounts, comparator, environm
 
   return {
     start: () => nextRow.set(0, 0),
-    record(round: Int, replicates: Int): void {
+    nextRecorded: () => rounds.get(nextRow.get()).int(),
+    record(round: Int, replicates: Int, before?: () => void): void {
       const row = nextRow.get();
       when(rounds.get(row).eq(round.real()), () => {
+        before?.();
         addRow(row.mul(ROW), replicates);
         nextRow.set(0, row.add(1));
       });

@@ -2,7 +2,13 @@ import { effectsOf } from '../../kernel/effects.ts';
 import { ensure, greatest, type Int, int, laneArray, type Real, real } from '../../kernel/index.ts';
 import { primitive } from '../../kernel/symbolic.ts';
 import { Value } from '../../kernel/value.ts';
-import type { Attempt, Environment, EnvironmentSetup, VectorEnvironmentDefinition } from '../../model/environment.ts';
+import type {
+  Attempt,
+  Environment,
+  EnvironmentSetup,
+  Sums,
+  VectorEnvironmentDefinition,
+} from '../../model/environment.ts';
 import { narrowInputs, traceParameters } from '../../model/inputs.ts';
 import { checkHooks } from '../hooks.ts';
 import { PURPOSES, type Tracing } from './tracing.ts';
@@ -67,10 +73,12 @@ function checkStill(hooks: Environment): void {
 /** An environment with its true means, whichever way it gives them. */
 export function traceEnvironment(tracing: Tracing, definition: VectorEnvironmentDefinition, normals?: Normals) {
   const { arms, fixed, input } = tracing;
-  const hooks = checkHooks('vector environment', definition.trace(setUp(tracing, normals)));
+  const hooks = definition.trace(setUp(tracing, normals));
   const changing = fixed(({ facts }) => facts.changing === true);
   const given = fixed(({ facts }) => (facts.unknownMeans ? 'unknown' : facts.means ? 'listed' : 'traced'));
   const isUsers = fixed(({ cell }) => cell.environment.module !== undefined);
+  if (isUsers) checkHooks('vector environment', hooks);
+  const sums = isUsers ? undefined : hooks.sums;
   const checkReward = isUsers ? rewardCheck(tracing) : undefined;
   if (given === 'traced' && !hooks.mean)
     throw new Error('an environment must give `means` in describe or `mean` in trace');
@@ -83,6 +91,8 @@ export function traceEnvironment(tracing: Tracing, definition: VectorEnvironment
   const tracedMean = (arm: Int) => hooks.mean?.(paying(arm)) as Real;
   const tracedBest = () =>
     allPayAs === undefined ? (hooks.best?.() ?? greatest(arms, tracedMean)) : tracedMean(int(0));
+  /** Sums of rewards are kept around this. */
+  const centre = fixed(({ facts }) => Boolean(facts.centre)) ? input(({ facts }) => facts.centre ?? 0) : real(0);
   const drawnBest = laneArray(1);
   const means = {
     unknown: { mean: () => real(0), best: () => real(0) },
@@ -96,8 +106,10 @@ export function traceEnvironment(tracing: Tracing, definition: VectorEnvironment
   return {
     ...(means[given] as { mean(arm: Int): Real; best(): Real }),
     changing,
-    /** Sums of rewards are kept around this. */
-    centre: fixed(({ facts }) => Boolean(facts.centre)) ? input(({ facts }) => facts.centre ?? 0) : real(0),
+    centre,
+    sums: sums && { ...sums, lowerSd: (arm: Int, mean: Real) => sums.lowerSd(paying(arm), mean) },
+    holdsThrough: hooks.holdsThrough,
+    payMany: (arm: Int, n: Real, mean: Real) => ({ n, ...(sums as Sums).draw(paying(arm), n, mean, centre) }),
     start(): void {
       normals?.start();
       hooks.start?.();

@@ -1,5 +1,5 @@
 /** The ways from a reward to the policy. All give the same results; they differ in speed and in what they suit. */
-import { type Streak, streakOf } from '../../choice/streak.ts';
+import { acceleratorsOf, type Streak } from '../../choice/accelerators.ts';
 import { recomputable } from '../../kernel/effects.ts';
 import { type Int, int, rarely, real, splitPass } from '../../kernel/index.ts';
 import type { Play } from '../../model/policy.ts';
@@ -69,7 +69,7 @@ export function learningFor(tracing: Tracing, policy: RunningPolicy, environment
   const readsOnlyStatistics = !policy.hooks.learn && !policy.restarts;
   const timing = fixed(({ cell }) => timingOf(cell.feedback));
   if (timing === 'immediate') {
-    const streak = readsOnlyStatistics && streakOf(policy.choose);
+    const streak = readsOnlyStatistics && acceleratorsOf(policy.choose).streak;
     return streak ? inStreaks(policy, environment, streak) : roundByRound(policy, environment, policy.learn);
   }
   // After a long batch it is quicker to renew every arm's terms once than to renew one after each reward.

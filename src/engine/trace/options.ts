@@ -1,15 +1,48 @@
 /** What any policy can be given beside its own parameters. Each wraps a policy, or returns it where it does not apply. */
+
+import { type Allocation, accelerated, acceleratorsOf, type PlanLeap, wrapped } from '../../choice/accelerators.ts';
 import { highest } from '../../choice/index/scan.ts';
-import { around } from '../../choice/streak.ts';
-import { ensure, floor, int, laneArray, min, real, select, variable, when } from '../../kernel/index.ts';
+import {
+  type Bool,
+  ensure,
+  floor,
+  type Int,
+  int,
+  laneArray,
+  min,
+  type Real,
+  real,
+  select,
+  variable,
+  when,
+} from '../../kernel/index.ts';
 import type { Policy, PolicySetup, Round } from '../../model/policy.ts';
 import { hasRandomDelay, isImmediate } from '../../model/timing.ts';
 
 type Wrapper = (policy: Policy, setup: PolicySetup) => Policy;
 
+/** An allocation with a plan of its own for the rounds where `overrules` holds. */
+function unless(overrules: (round: Round) => Bool, own: PlanLeap, allocation?: Allocation): Allocation | undefined {
+  const plan: PlanLeap = (round, leap) => {
+    const instead = overrules(round);
+    when(instead, () => own(round, leap));
+    when(instead.not(), () => allocation?.plan(round, leap));
+  };
+  return allocation && { ...allocation, plan };
+}
+
+/** The policy's `chance`, unless an option has made the choice and noted the chance that it gave. */
+function chanceUnlessNoted({ chance }: Policy) {
+  const noted = laneArray(1);
+  return {
+    note: (value: Real) => noted.set(0, value),
+    chance: chance && ((arm: Int) => select(noted.get().gt(0), noted.get(), chance(arm))),
+  };
+}
+
 export const checkingArms: Wrapper = (policy, { arms }) => ({
   ...policy,
-  choose: around(policy.choose, (_, ask) => {
+  choose: wrapped(policy.choose, (_, ask) => {
     const arm = int(ask());
     ensure(arm.ge(0).and(arm.lt(arms)), `the policy chose no valid arm: it must be from 0 to ${arms - 1}`);
     return arm;
@@ -22,15 +55,19 @@ const waitingForEveryArm: Wrapper = (policy, setup) => {
   if (!fixed((cell) => cell.needsEveryArm && !(isImmediate(cell.feedback) && cell.options.warmup))) return policy;
   // Where the warm-up's rewards come first and in order, all replicates wait alike and need no mask.
   const inTurn = fixed(({ feedback, options }) => !hasRandomDelay(feedback) && Boolean(options.warmup));
-  return {
-    ...policy,
-    choose(round) {
-      const [arm, waiting] = [variable(int(0)), inTurn ? round.t.lt(arms) : statistics.unseen().gt(0)];
-      when(waiting, () => arm.set(highest(setup, (other) => statistics.of(other).n.eq(0).real())));
-      when(waiting.not(), () => arm.set(policy.choose(round)));
-      return arm.get();
-    },
-  };
+  const waiting = ({ t }: Round) => (inTurn ? t.lt(arms) : statistics.unseen().gt(0));
+  const { note, chance } = chanceUnlessNoted(policy);
+  const isUnseen = (arm: Int) => statistics.of(arm).n.eq(0).real();
+  function choose(round: Round): Int {
+    const [arm, waits] = [variable(int(0)), waiting(round)];
+    note(select(waits, real(1).div(statistics.unseen()), 0));
+    when(waits, () => arm.set(highest(setup, isUnseen)));
+    when(waits.not(), () => arm.set(policy.choose(round)));
+    return arm.get();
+  }
+  const { allocation: inner, lead } = acceleratorsOf(policy.choose);
+  const allocation = unless(waiting, (_, leap) => leap.atRandom(isUnseen), inner && { ...inner, blind: false });
+  return { ...policy, chance, choose: accelerated(choose, { allocation, lead }) };
 };
 
 /** Splits a share of the traffic equally at random: all of it during the burn-in, then K × floor. */
@@ -40,39 +77,58 @@ const reservingTraffic: Wrapper = (policy, { arms, fixed, input, random }) => {
   const usualShare = input(({ options }) => Math.min(1, arms * (options.floor ?? 0)));
   const burnin = input(({ options, horizon }) => Math.min(options.burnin ?? 0, horizon)).int();
   const reserved = laneArray(1);
+  const inBurnin = ({ round }: Round) => round.le(burnin);
+  const afterBurnin = (round: Round) => ({ ...round, step: min(round.step, round.round.sub(burnin).sub(1)) });
+
+  function choose(round: Round): Int {
+    const [share, arm] = [select(inBurnin(round), 1, usualShare), variable(int(0))];
+    reserved.set(0, share);
+    // A uniform that falls within the share is uniform there, and picks the arm too.
+    const draw = () => arm.set(min(floor(random.uniform().mul(real(arms).div(share))), arms).int());
+    if (floored) draw();
+    else when(inBurnin(round), draw);
+    when(floored ? arm.get().eq(arms) : inBurnin(round).not(), () => arm.set(policy.choose(afterBurnin(round))));
+    return arm.get();
+  }
+
+  const { allocation: inner } = acceleratorsOf(policy.choose);
+  const evenly: PlanLeap = ({ round }, leap) => {
+    leap.atRandom(() => real(1));
+    leap.atMost(burnin.sub(round).add(1).real());
+  };
+  const plan: PlanLeap = (round, leap) => {
+    inner?.plan(afterBurnin(round), leap);
+    if (floored) leap.mix(usualShare);
+  };
+  const allocation = inner && (inner.random || !floored) ? unless(inBurnin, evenly, { ...inner, plan }) : undefined;
   const { chance } = policy;
   return {
     ...policy,
-    choose(round) {
-      const own = round.round.gt(burnin);
-      const share = select(own, usualShare, 1);
-      reserved.set(0, share);
-      const arm = variable(int(0));
-      const ask = () => arm.set(policy.choose({ ...round, step: min(round.step, round.round.sub(burnin).sub(1)) }));
-      // A uniform that falls within the share is uniform there, and picks the arm too.
-      const draw = () => arm.set(min(floor(random.uniform().mul(real(arms).div(share))), arms).int());
-      if (floored) draw();
-      else when(own.not(), draw);
-      when(floored ? arm.get().eq(arms) : own, ask);
-      return arm.get();
-    },
+    choose: accelerated(choose, { allocation }),
     chance: chance && ((arm) => real(1).sub(reserved.get()).mul(chance(arm)).add(reserved.get().div(arms))),
   };
 };
 
 const warmingUp: Wrapper = (policy, { arms, fixed }) => {
   if (!fixed(({ options }) => Boolean(options.warmup))) return policy;
+  const { note, chance } = chanceUnlessNoted(policy);
   const isOver = ({ step }: Round) => step.ge(0);
-  const choose = around(
+  const choose = wrapped(
     policy.choose,
     (round, ask) => {
       const arm = variable(round.round.sub(1).mod(arms));
+      note(isOver(round).not().real());
       when(isOver(round), () => arm.set(ask()));
       return arm.get();
     },
     isOver,
   );
-  return { ...policy, choose };
+  const inTurn: PlanLeap = ({ round, step }, leap) => {
+    leap.inTurn(round.sub(1).mod(arms));
+    leap.atMost(step.neg().real());
+  };
+  const allocation = unless((round) => isOver(round).not(), inTurn, acceleratorsOf(choose).allocation);
+  return { ...policy, chance, choose: accelerated(choose, { allocation }) };
 };
 
 export const withOptions: Wrapper = (policy, setup) =>

@@ -1,8 +1,8 @@
 import { formulaIndex } from '../../choice/index/formula.ts';
 import { indexRule } from '../../choice/index/rule.ts';
-import { LONGEST_TABLE, RunningStatistics } from '../../choice/statistics/running.ts';
+import { LONGEST_TABLE, RunningStatistics, type Totals } from '../../choice/statistics/running.ts';
 import { withReset } from '../../kernel/effects.ts';
-import { type Int, laneArray, max, type Real, when } from '../../kernel/index.ts';
+import { type Int, int, laneArray, max, min, type Real, when } from '../../kernel/index.ts';
 import { narrowInputs, traceParameters } from '../../model/inputs.ts';
 import type {
   IndexPolicyDefinition,
@@ -56,15 +56,19 @@ function withMemory(definition: Definition, setup: PolicySetup): Policy {
   };
 }
 
+export const batchOf = ({ count }: Tracing): Int =>
+  count(({ cell }) => Math.min(cell.feedback.batch, cell.horizon + 1));
+
 /** The last round whose reward is learnt before a round's choice, where rewards come in the order of their rounds. */
-export function learntThrough({ fixed, count }: Tracing, round: Int): Int {
+export function learntThrough(tracing: Tracing, round: Int): Int {
+  const { fixed, count } = tracing;
   if (fixed(({ cell }) => isImmediate(cell.feedback))) return round.sub(1);
-  const batch = count(({ cell }) => Math.min(cell.feedback.batch, cell.horizon + 1));
+  const batch = batchOf(tracing);
   const delay = count(({ cell }) => Math.min(cell.feedback.delay as number, cell.horizon));
   return max(round.sub(1).div(batch).mul(batch).sub(delay), 0);
 }
 
-/** A policy with its options and its statistics, which take the cell's rounds though the policy may restart. */
+/** A policy with its options and its statistics. Callers count the cell's rounds; the policy's own begin anew at a restart. */
 export function tracePolicy(
   tracing: Tracing,
   definition: Definition,
@@ -77,8 +81,8 @@ export function tracePolicy(
   const [{ statistics, learnt, hooks }, reset] = withReset(() => {
     const statistics = createStatistics(tracing, environment);
     const parameters = traceParameters(inputs);
-    const horizon = inputs.input((cell) => cell.horizon);
-    const setup = { ...inputs, parameters, arms, horizon, random, statistics, trueMean: environment.mean };
+    const guess = inputs.input((cell) => cell.horizon);
+    const setup = { ...inputs, parameters, arms, horizon: guess, random, statistics, trueMean: environment.mean };
     const own = withMemory(definition, setup);
     const checked = fixed(({ cell }) => cell.policy.module !== undefined) ? checkingArms(own, setup) : own;
     return { statistics, learnt: laneArray(1), hooks: withOptions(checked, setup) };
@@ -86,6 +90,7 @@ export function tracePolicy(
 
   const restarts = fixed(({ cell }) => cell.policy.options.restart !== undefined);
   const inOrder = !fixed(({ cell }) => hasRandomDelay(cell.feedback));
+  const [batch, horizon] = [batchOf(tracing), count(({ cell }) => cell.horizon)];
   const since = count((epoch) => epoch.since);
   const ownRound = (round: Int) => (restarts ? round.sub(since) : round);
   const warmupRounds = count(({ policyCell, cell }) => Math.min((policyCell.options.warmup ?? 0) * arms, cell.horizon));
@@ -95,6 +100,20 @@ export function tracePolicy(
   function start(): void {
     statistics.start();
     hooks.start?.();
+  }
+
+  /** A round as the policy sees it. */
+  function view(round: Int): Round {
+    const own = ownRound(round);
+    const t = inOrder ? max(ownRound(learntThrough(tracing, round)), 0).real() : learnt.get();
+    const stillFor = batch.sub(round.sub(1).mod(batch));
+    return {
+      round: own,
+      step: own.sub(warmupRounds).sub(1),
+      t,
+      stillFor: min(stillFor, horizon.sub(round).add(1)),
+      feature: environment.feature,
+    };
   }
 
   function learn(play: Play): void {
@@ -115,16 +134,13 @@ export function tracePolicy(
       start();
     },
     choose: lifetime.guard(hooks.choose),
-    /** A round as the policy sees it. */
-    view(round: Int): Round {
-      const t = inOrder ? max(ownRound(learntThrough(tracing, round)), 0).real() : learnt.get();
-      return {
-        round: ownRound(round),
-        step: ownRound(round).sub(warmupRounds).sub(1),
-        t,
-        feature: environment.feature,
-      };
-    },
+    view,
+    readsSquares: () => statistics.isSpreadReadBy(() => [hooks.choose(view(int(1))), hooks.committed?.()]),
+    learnMany: (arm: Int, totals: Totals) =>
+      lifetime.whileLearning(() => {
+        statistics.learnMany(arm, totals);
+        learnt.add(0, totals.n);
+      }),
     learn: (play: Play) =>
       lifetime.whileLearning(() => {
         if (!restarts) return learn(play);

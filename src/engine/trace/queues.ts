@@ -19,7 +19,7 @@ import { powerOfTwoAbove } from '../../maths/elementary.ts';
 import { narrowInputs } from '../../model/inputs.ts';
 import type { Play } from '../../model/policy.ts';
 import type { RandomDelay } from '../../model/settings.ts';
-import { learntThrough } from './policy.ts';
+import { batchOf, learntThrough } from './policy.ts';
 import { PURPOSES, type Tracing } from './tracing.ts';
 
 /** Who takes the rewards of a batch, and is then told that it has ended. */
@@ -30,8 +30,6 @@ interface Receiver {
 
 /** Gives the step that takes a round's play, and passes on all that is due at the end of that round. */
 type Queue = (tracing: Tracing, receiver: Receiver) => (play: Play) => void;
-
-const batchOf = ({ count }: Tracing): Int => count(({ cell }) => Math.min(cell.feedback.batch, cell.horizon + 1));
 
 /** If a batch ends with this round, runs the body for the tile and tells the receiver. */
 function atBatchEnd(tracing: Tracing, receiver: Receiver, round: Int, body = () => {}): void {

@@ -15,6 +15,7 @@ import {
 import { laneNumber } from '../../kernel/passes.ts';
 import type { VectorEnvironmentDefinition } from '../../model/environment.ts';
 import type { IndexPolicyDefinition, VectorPolicyDefinition } from '../../model/policy.ts';
+import { traceLeaps } from '../leaps/index.ts';
 import { needs } from '../open.ts';
 import { traceAccounts } from './accounts.ts';
 import { traceComparator } from './comparator.ts';
@@ -65,6 +66,7 @@ export function traceSimulation(tracing: Tracing, definitions: Definitions) {
   const accounts = traceAccounts(tracing, { environment, comparator, policy, lifetime });
   const parts = { environment, comparator, learning, accounts, lifetime };
   const curves = traceCurves(tracing, parts);
+  const leaps = traceLeaps(tracing, parts, policy);
 
   const lastPlay = fixed(({ cell }) => cell.keep.traces > 0) ? traceLastPlay(policy, learning) : undefined;
   const observed = fixed((epoch) => needs(epoch, 'statistics'))
@@ -92,19 +94,26 @@ export function traceSimulation(tracing: Tracing, definitions: Definitions) {
       if (!environment.changing) comparator.assess(int(0));
     });
   });
-  defineFunction('advance', (from, to) =>
-    loopFrom(from.add(1), to.add(1), (round: Int) => {
-      currentRound.set(0, round);
-      eachLane(() => {
-        const play = playRound(parts, round);
-        lastPlay?.keep(play);
-      });
-      curves.record(round, replicates.steady());
-    }),
-  );
+  const record = (round: Int, before?: () => void) => curves.record(round, replicates.steady(), before);
+  const inRound = leaps?.inRound ?? ((_: Int, body: () => void) => body());
+  if (!fixed((epoch) => leaps?.planOf?.(epoch).after === 0)) {
+    defineFunction('advance', (from, to) =>
+      loopFrom(from.add(1), to.add(1), (round) => {
+        currentRound.set(0, round);
+        eachLane(() =>
+          inRound(round, () => {
+            const play = playRound(parts, round);
+            lastPlay?.keep(play);
+          }),
+        );
+        record(round, () => leaps?.catchUpParked(round));
+      }),
+    );
+    defineFunction('settle', (round) => eachLane(() => learning.settle?.(round)));
+  }
+  leaps?.define({ currentRound, nextRecorded: curves.nextRecorded, record });
   if (policy.restarts) defineFunction('restart', () => eachLane(policy.restart));
   defineFunction('finish', () => {
-    eachLane(() => learning.settle?.(currentRound.get()));
     accounts.sumTile();
     if (!observed) return;
     eachLane(() => {
@@ -114,7 +123,17 @@ export function traceSimulation(tracing: Tracing, definitions: Definitions) {
   });
 
   const inStreaks = learning.settle !== undefined;
-  return { tile: tracing.tile, accounts, curves: curves.host, lifetime, lastPlay, observed, currentRound, inStreaks };
+  return {
+    tile: tracing.tile,
+    accounts,
+    curves: curves.host,
+    lifetime,
+    leaps,
+    lastPlay,
+    observed,
+    currentRound,
+    inStreaks,
+  };
 }
 
 export type Simulation = ReturnType<typeof traceSimulation>;

@@ -1,13 +1,13 @@
 import { type Int, int } from '../../kernel/index.ts';
 import { Stream } from '../../kernel/random.ts';
-import type { Inputs } from '../../model/inputs.ts';
+import type { recordInputs } from '../../model/inputs.ts';
 import type { Epoch } from '../epochs.ts';
 
 /** Each use of randomness has its own stream, so that all cells have common random numbers. */
-export const PURPOSES = { noise: 0, instance: 1, policy: 2, delay: 3, observer: 4 };
+export const PURPOSES = { noise: 0, instance: 1, policy: 2, delay: 3, observer: 4, allocation: 8 };
 
 /** What the parts of one kernel share while it is traced: the cell's inputs, and the random streams. */
-export function startTracing(inputs: Inputs<Epoch>) {
+export function startTracing(inputs: ReturnType<typeof recordInputs<Epoch>>['inputs']) {
   const streams = new Map<number, Stream>();
   const count = (read: (epoch: Epoch) => number): Int => inputs.input(read).int();
   return {

@@ -50,7 +50,10 @@ export function traceChanges(
   );
 
   // The last entry is a round that never comes.
-  const afters = table(count + 1, ({ parameters: { changes = [] } }) => [...changes.map(({ after }) => after), -1]);
+  const afters = table(count + 1, ({ parameters: { changes = [] } }) => [
+    ...changes.map(({ after }) => after),
+    Infinity,
+  ]);
   const later = table(Math.max(1, count * arms), ({ parameters: { changes = [] } }) =>
     changes.flatMap(({ means }) => means),
   );
@@ -92,6 +95,7 @@ export function traceChanges(
         });
       });
     },
+    holdsThrough: walks || shifts ? undefined : () => afters.get(passed.get()),
     mean: (arm) => shifted(arm, levels.get(arm)),
     // Arms that are cut at different limits can change places, so the engine must then compare them all.
     best: alike || !shifts ? () => shifted(int(0), top.get()) : undefined,

@@ -44,7 +44,7 @@ export function traceScores(
   { arms, random }: Setup,
   dimension: number,
   layout: Layout,
-): Required<Omit<Environment, 'pull'>> {
+): Required<Omit<Environment, 'pull' | 'sums' | 'holdsThrough'>> {
   const common = layout === 'user';
   const [weights, features] = [laneArray(dimension * (common ? arms : 1)), laneArray(dimension * (common ? 1 : arms))];
   const [scores, top] = [laneArray(arms), laneArray(1)];

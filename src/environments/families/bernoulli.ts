@@ -1,6 +1,7 @@
 import { parameter } from '../../model/parameters.ts';
 import { UNIT } from '../magnitude.ts';
 import { expectedMeans, meansParameter } from '../means.ts';
+import { coinSums } from '../sums.ts';
 import { defineFamily } from './family.ts';
 
 export default defineFamily({
@@ -18,4 +19,5 @@ export default defineFamily({
     () =>
     (_arm, mean, { coin }) =>
       coin.lt(mean).real(),
+  sums: (_, streams) => coinSums(streams.sums),
 });

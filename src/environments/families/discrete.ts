@@ -1,4 +1,5 @@
-import { type Int, type Real, real, select } from '../../kernel/index.ts';
+import { binomialDraw } from '../../kernel/binomial.ts';
+import { type Int, loop, max, type Real, real, select, variable } from '../../kernel/index.ts';
 import { lastAtMost } from '../../kernel/search.ts';
 import * as maths from '../../maths/elementary.ts';
 import { SettingError } from '../../messages/errors.ts';
@@ -12,6 +13,8 @@ import { defineFamily, type FamilySetup } from './family.ts';
 const ROUNDING = 0.0101;
 /** The limit on arms × values, where one list of probabilities is copied for every arm. */
 const MAX_COPIED = 1_000_000;
+/** A sum takes a binomial draw for each value. */
+const MOST_SUMMED = 12;
 
 const fields = {
   values: parameter.list(anyNumber('A reward'), { doc: 'The possible rewards', minLength: 1, maxLength: 100_000 }),
@@ -120,6 +123,39 @@ export default defineFamily({
       // The uniform's last `share` pays the extreme, and the rest is stretched to make a uniform again.
       const kept = real(1).sub(share);
       return select(uniform.le(kept), valueAt(arm, uniform.div(kept)), extreme);
+    };
+  },
+  sums({ fixed, table, each, moves }, streams) {
+    const longest = fixed((arms) => extent(arms.map((arm) => arm?.values.length ?? 0))[1]);
+    if (longest > MOST_SUMMED || moves()) return undefined;
+    const padded = (arm?: Arm) => Array.from({ length: longest }, (_, i) => (arm ? outcomesOf(arm)[i] : undefined));
+    const size = longest * fixed((arms) => arms.length);
+    const values = table(size, (arms) => arms.flatMap(padded).map((outcome) => outcome?.value ?? 0));
+    const hazards = table(size, (arms) =>
+      arms
+        .map(padded)
+        .flatMap((row) => row.map((outcome, i) => (outcome && row[i + 1] ? outcome.chance / (1 - outcome.before) : 1))),
+    );
+    return {
+      hasSquares: true,
+      // By Hoeffding's lemma.
+      lowerSd: each(({ values }) => (extent(values)[1] - extent(values)[0]) / 2),
+      draw(arm, n, mean, centre) {
+        const [left, sum, deviations, squares] = [variable(n), variable(0), variable(0), variable(0)];
+        loop(longest, (i) => {
+          const place = arm.mul(longest).add(i);
+          const [count, deviation] = [
+            binomialDraw(streams.sums, left.get(), hazards.get(place)),
+            values.get(place).sub(mean),
+          ];
+          left.add(count.neg());
+          sum.add(count.mul(values.get(place).sub(centre)));
+          deviations.add(count.mul(deviation));
+          squares.add(count.mul(deviation).mul(deviation));
+        });
+        const aroundOwnMean = squares.get().sub(deviations.get().mul(deviations.get()).div(max(n, 1)));
+        return { centredSum: sum.get(), squares: max(aroundOwnMean, 0) };
+      },
     };
   },
 });

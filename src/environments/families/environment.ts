@@ -7,7 +7,7 @@ import { traceChanges } from '../changing/trace.ts';
 import { centreOf, type Interval, UNBOUNDED } from '../magnitude.ts';
 import { checkMeans, expectedMeans, type GivenMeans, isListed, supportOf, traceMeans } from '../means.ts';
 import type { ArmParameters, FamilyArm } from './family.ts';
-import { describeRewards, tracePull, type Whereabouts } from './rewards.ts';
+import { describeRewards, traceRewards, type Whereabouts } from './rewards.ts';
 
 interface Definition<Own extends ArmParameters> {
   type: string;
@@ -100,14 +100,14 @@ export function armsEnvironment<Own extends ArmParameters>(definition: Definitio
         narrowInputs(inputs, ({ means }) => means),
         setup,
       );
-      return {
-        ...traceChanges(inputs, setup, initial),
-        pull: tracePull(
-          setup,
-          (parameters) => problemOf(parameters).arms,
-          (parameters) => parameters.means !== undefined || isChanging(parameters),
-        ),
-      };
+      const means = traceChanges(inputs, setup, initial);
+      const { pull, sums } = traceRewards(
+        setup,
+        (parameters) => problemOf(parameters).arms,
+        (parameters) => parameters.means !== undefined || isChanging(parameters),
+      );
+      const holds = means.holdsThrough || !inputs.fixed(({ parameters }) => isChanging(parameters));
+      return { ...means, pull, sums: holds ? sums : undefined };
     },
   });
 }

@@ -1,4 +1,4 @@
-import { logPositive } from '../../kernel/index.ts';
+import { gammaShape, gammas, logPositive, max, real, select } from '../../kernel/index.ts';
 import { parameter } from '../../model/parameters.ts';
 import { LARGEST, NOT_NEGATIVE } from '../magnitude.ts';
 import { expectedMeans, meansParameter } from '../means.ts';
@@ -19,4 +19,12 @@ export default defineFamily({
     () =>
     (_arm, mean, { uniform }) =>
       logPositive(uniform).neg().mul(mean),
+  sums: (_, streams) => ({
+    hasSquares: false,
+    lowerSd: (_, mean) => mean,
+    draw(_, n, mean, centre) {
+      const [gamma] = gammas(streams.sums, [gammaShape(max(n, 1))]);
+      return { centredSum: select(n.gt(0), gamma.mul(mean), 0).sub(n.mul(centre)), squares: real(0) };
+    },
+  }),
 });

@@ -1,8 +1,10 @@
 import type { Int, Real } from '../../kernel/index.ts';
+import type { Sums } from '../../model/environment.ts';
 import type { Inputs } from '../../model/inputs.ts';
 import type { Parameters, Typed, ValuesOf } from '../../model/parameters.ts';
 import type { Interval } from '../magnitude.ts';
 import type { GivenMeans } from '../means.ts';
+import type { SumStreams } from '../sums.ts';
 import type { Noise } from './noise.ts';
 
 /** An environment's own keys. Where `means` are given, they replace those that the arms' fields imply. */
@@ -41,6 +43,8 @@ export interface Family<Fields extends Parameters = Parameters, Own extends ArmP
   needs: readonly (keyof Noise)[];
   /** Draws a reward at the mean that the arm has in this round. */
   trace(setup: FamilySetup<ValuesOf<Fields>>): (arm: Int, mean: Real, noise: Noise) => Real;
+  /** Draws many rewards at once, where their sum has a distribution that is known. */
+  sums?(setup: FamilySetup<ValuesOf<Fields>>, streams: SumStreams): Sums | undefined;
 }
 
 export const defineFamily = <Fields extends Parameters, Own extends ArmParameters>(

@@ -1,3 +1,5 @@
+import { max, select, sqrt } from '../../kernel/index.ts';
+import { chiSquareDraw } from '../../kernel/samplers.ts';
 import { SettingError } from '../../messages/errors.ts';
 import { parameter } from '../../model/parameters.ts';
 import { checkLength } from '../lists.ts';
@@ -31,5 +33,17 @@ export default defineFamily({
   trace({ each }) {
     const sd = each((arm) => arm.sd);
     return (arm, mean, { normal }) => mean.add(sd(arm).mul(normal));
+  },
+  sums({ each }, streams) {
+    const sd = each((arm) => arm.sd);
+    return {
+      hasSquares: true,
+      lowerSd: sd,
+      draw(arm, n, mean, centre) {
+        const chiSquare = select(n.gt(1), chiSquareDraw(streams.spreads, max(n.sub(1), 1)), 0);
+        const noise = sd(arm).mul(sqrt(n)).mul(streams.sums.normal());
+        return { centredSum: n.mul(mean.sub(centre)).add(noise), squares: sd(arm).mul(sd(arm)).mul(chiSquare) };
+      },
+    };
   },
 });

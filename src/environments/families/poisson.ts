@@ -1,3 +1,4 @@
+import { real, sqrt } from '../../kernel/index.ts';
 import { poissonDraw } from '../../kernel/samplers.ts';
 import { parameter } from '../../model/parameters.ts';
 import { NOT_NEGATIVE } from '../magnitude.ts';
@@ -21,4 +22,12 @@ export default defineFamily({
     () =>
     (_arm, mean, { stream }) =>
       poissonDraw(stream, mean),
+  sums: (_, streams) => ({
+    hasSquares: false,
+    lowerSd: (_, mean) => sqrt(mean),
+    draw: (_, n, mean, centre) => ({
+      centredSum: poissonDraw(streams.sums, n.mul(mean)).sub(n.mul(centre)),
+      squares: real(0),
+    }),
+  }),
 });

@@ -1,11 +1,12 @@
-import { variable, when } from '../../kernel/index.ts';
-import type { Environment, EnvironmentSetup } from '../../model/environment.ts';
+import { type Int, type Real, real, select, variable, when } from '../../kernel/index.ts';
+import type { Environment, EnvironmentSetup, Sums } from '../../model/environment.ts';
 import type { Rewards } from '../../model/facts.ts';
 import { narrowInputs, perArm } from '../../model/inputs.ts';
 import type { Parameters, ValuesOf } from '../../model/parameters.ts';
 import { extent, type Interval, UNBOUNDED } from '../magnitude.ts';
+import { sumStreams } from '../sums.ts';
 import { FAMILIES } from './catalogue.ts';
-import type { FamilyArm } from './family.ts';
+import type { FamilyArm, FamilySetup } from './family.ts';
 import { traceNoise } from './noise.ts';
 
 /** Where an arm's mean lies. */
@@ -35,33 +36,69 @@ export function describeRewards(arms: readonly FamilyArm[], whereIs: (arm: numbe
   };
 }
 
-/** The `pull` of an environment with these arms. */
-export function tracePull<P extends Parameters>(
+/** The sums of arms whose families all have them. */
+function mixedSums(ofFamilies: (Sums | undefined)[], familyOf: (arm: Int) => Real): Sums | undefined {
+  if (!ofFamilies.every((sums) => sums !== undefined)) return undefined;
+  if (ofFamilies.length === 1) return ofFamilies[0];
+  return {
+    hasSquares: ofFamilies.every(({ hasSquares }) => hasSquares),
+    lowerSd: (arm, mean) =>
+      ofFamilies.reduce((sd, sums, i) => select(familyOf(arm).eq(i), sums.lowerSd(arm, mean), sd), real(0)),
+    draw(arm, ...rest) {
+      const [centredSum, squares] = [variable(0), variable(0)];
+      for (const [i, sums] of ofFamilies.entries()) {
+        when(familyOf(arm).eq(i), () => {
+          const drawn = sums.draw(arm, ...rest);
+          centredSum.set(drawn.centredSum);
+          squares.set(drawn.squares);
+        });
+      }
+      return { centredSum: centredSum.get(), squares: squares.get() };
+    },
+  };
+}
+
+/** The `pull` and the `sums` of an environment with these arms. */
+export function traceRewards<P extends Parameters>(
   setup: EnvironmentSetup<P>,
   armsOf: (parameters: ValuesOf<P>) => readonly FamilyArm[],
   moves: (parameters: ValuesOf<P>) => boolean = () => true,
-): Environment['pull'] {
+): Pick<Environment, 'pull' | 'sums'> {
   const { arms } = setup;
   const inputs = narrowInputs(setup, ({ parameters }) => armsOf(parameters));
   const families = FAMILIES.filter((family) => inputs.fixed((all) => all.some((arm) => arm.family === family)));
-  const samplers = families.map((family) => {
+  const setups = families.map((family): FamilySetup<FamilyArm['values']> => {
     const own = narrowInputs(inputs, (all) => all.map((arm) => (arm.family === family ? arm.values : undefined)));
-    return family.trace({
+    return {
       ...own,
       each: (read) => perArm({ ...own, arms }, (all) => all.map((values) => (values ? read(values) : 0))),
       moves: () => setup.fixed(({ parameters }) => moves(parameters)),
-    });
+    };
   });
+  const samplers = families.map((family, i) => family.trace(setups[i]));
   const drawNoise = traceNoise(
     setup,
     families.flatMap(({ needs }) => needs),
   );
-  if (samplers.length === 1) return (arm, _round, mean) => samplers[0](arm, mean, drawNoise());
-
   const familyOf = perArm({ ...inputs, arms }, (all) => all.map(({ family }) => families.indexOf(family)));
-  return (arm, _round, mean) => {
-    const [noise, reward] = [drawNoise(), variable(0)];
-    for (const [i, sample] of samplers.entries()) when(familyOf(arm).eq(i), () => reward.set(sample(arm, mean, noise)));
-    return reward.get();
+  const streams = sumStreams(setup);
+  return {
+    pull(arm, _round, mean) {
+      const noise = drawNoise();
+      if (samplers.length === 1) return samplers[0](arm, mean, noise);
+      const reward = variable(0);
+      for (const [i, sample] of samplers.entries())
+        when(familyOf(arm).eq(i), () => reward.set(sample(arm, mean, noise)));
+      return reward.get();
+    },
+    sums: mixedSums(
+      families.map((family, i) => family.sums?.(setups[i], streams)),
+      familyOf,
+    ),
   };
 }
+
+export const tracePull = <P extends Parameters>(
+  setup: EnvironmentSetup<P>,
+  armsOf: (parameters: ValuesOf<P>) => readonly FamilyArm[],
+) => traceRewards(setup, armsOf).pull;

@@ -1,8 +1,13 @@
 import { callHost, type Int, laneArray, type Real } from '../../kernel/index.ts';
+import type { Sums } from '../../model/environment.ts';
 import { mentionsRare, traceCoin } from '../draws.ts';
 import type { Means } from '../means.ts';
+import { coinSums, sumStreams } from '../sums.ts';
 import { isResampled, viewOf } from './resampling.ts';
 import { type DataSetup, traceRows } from './rows.ts';
+
+/** Resampling a file this much longer than the horizon moves results so little that only luck shared by round shows it. */
+const MOST_ROWS_PER_ROUND = 256;
 
 /** The means that are true in each replicate: the file's, or its resample's. */
 function traceMeans({ arms, fixed, table, running, lanes, replicateIn }: DataSetup): Means {
@@ -22,12 +27,16 @@ function traceMeans({ arms, fixed, table, running, lanes, replicateIn }: DataSet
 }
 
 /** Arms that pay one of their observed rewards. Rewards of 0 and 1 need only their mean. */
-export function traceRewards(setup: DataSetup): Means & { pull(arm: Int): Real } {
+export function traceRewards(setup: DataSetup): Means & { pull(arm: Int): Real; sums?: Sums } {
   const { start, mean } = traceMeans(setup);
   if (setup.fixed(({ data }) => data.binary)) {
     const rare = setup.fixed(({ data }) => mentionsRare(data.means.subarray(0, data.arms.length)));
     const toss = traceCoin(setup, rare);
-    return { start, mean, pull: (arm) => toss(mean(arm)) };
+    const leaps = setup.fixed(({ data, horizon }) =>
+      data.rowsOfArm.every((rows) => rows <= MOST_ROWS_PER_ROUND * horizon),
+    );
+    const sums = leaps ? coinSums(sumStreams(setup).sums) : undefined;
+    return { start, mean, pull: (arm) => toss(mean(arm)), sums };
   }
   const rows = traceRows(setup);
   return {

@@ -1,0 +1,124 @@
+import type { Leap } from '../../choice/accelerators.ts';
+import { binomialDraw } from '../../kernel/binomial.ts';
+import {
+  floor,
+  type Int,
+  int,
+  loop,
+  max,
+  min,
+  type Real,
+  real,
+  scratchArray,
+  select,
+  sqrt,
+  variable,
+  when,
+} from '../../kernel/index.ts';
+import type { Stream } from '../../kernel/random.ts';
+import type { Sums } from '../../model/environment.ts';
+
+/** By Chernoff's bound and Doob's inequality, a sum ever falls this many standard deviations with a chance below 1e-12. */
+const DEVIATIONS = 7.5;
+
+const [ON, IN_TURN, AT_RANDOM] = [0, 1, 2];
+
+interface Setup {
+  arms: number;
+  random: Stream;
+  sums: Sums;
+  meanOf(arm: Int): Real;
+  /** No reward is below this. */
+  least: Real;
+}
+
+/** A leap of at most so many rounds, to be planned. `spread` then gives each arm its plays, and returns the last one played. */
+export function startLeap({ arms, random, sums, meanOf, least }: Setup, longest: Real) {
+  const [rounds, kind, first] = [variable(longest), variable(int(ON)), variable(int(0))];
+  const shares = scratchArray(arms);
+  /** Only the kinds that the plan can ask for are traced. */
+  const possible = new Set<number>();
+  function setKind(value: number): void {
+    possible.add(value);
+    kind.set(value);
+  }
+  // Scratch memory ignores masks, and a lane that another branch has planned must keep its shares.
+  function setShares(shareOf: (arm: Int) => Real): void {
+    const isMine = kind.get().eq(-1);
+    loop(arms, (arm) => shares.set(arm, select(isMine, shareOf(arm), shares.get(arm))));
+    setKind(AT_RANDOM);
+  }
+
+  const leap: Leap = {
+    rounds: () => rounds.get(),
+    atMost: (most) => rounds.set(min(rounds.get(), most)),
+    on(arm) {
+      setKind(ON);
+      first.set(arm);
+    },
+    inTurn(arm) {
+      setKind(IN_TURN);
+      first.set(arm);
+    },
+    atRandom(shareOf) {
+      kind.set(-1);
+      setShares(shareOf);
+    },
+    mix(part) {
+      const total = variable(0);
+      loop(arms, (arm) => total.add(shares.get(arm)));
+      leap.atRandom((arm) => shares.get(arm).mul(real(1).sub(part).div(total.get())).add(part.div(arms)));
+    },
+    lowestMean({ number, n, mean }, plays) {
+      const truth = meanOf(number);
+      const towards = (value: Real) => value.sub(mean).mul(plays.div(n.add(plays)));
+      const likely = min(towards(truth), 0).sub(sums.lowerSd(number, truth).mul(DEVIATIONS).mul(sqrt(plays)).div(n));
+      return mean.add(max(likely, towards(least)));
+    },
+  };
+
+  /** A multinomial draw, as a binomial of what is left for each arm. Its rounds are exchangeable, so any one stands for the last. */
+  function atRandom(): (arm: Int) => [plays: Real, isLast: Real] {
+    const [later, sum] = [scratchArray(arms), variable(0)];
+    loop(arms, (back) => {
+      const arm = int(arms - 1).sub(back);
+      sum.add(shares.get(arm));
+      later.set(arm, max(sum.get(), 1e-300));
+    });
+    const [left, last] = [variable(rounds.get()), floor(random.uniform().mul(rounds.get()))];
+    return (arm) => {
+      const before = left.get();
+      const plays = binomialDraw(
+        random,
+        select(kind.get().eq(AT_RANDOM), before, 0),
+        shares.get(arm).div(later.get(arm)),
+      );
+      left.set(before.sub(plays));
+      return [plays, last.lt(before).and(last.ge(left.get())).real()];
+    };
+  }
+
+  function inTurn(arm: Int): [plays: Real, isLast: Real] {
+    const after = rounds.get().sub(arm.sub(first.get()).add(arms).mod(arms).real()).sub(1);
+    const turns = floor(after.div(arms));
+    return [turns.add(1), after.eq(turns.mul(arms)).real()];
+  }
+
+  function spread(play: (arm: Int, plays: Real) => void): Int {
+    const last = variable(first.get());
+    if (possible.has(ON)) when(kind.get().eq(ON).and(rounds.get().gt(0)), () => play(first.get(), rounds.get()));
+    if (!possible.has(IN_TURN) && !possible.has(AT_RANDOM)) return last.get();
+    when(kind.get().ne(ON), () => {
+      const drawn = possible.has(AT_RANDOM) ? atRandom() : inTurn;
+      loop(arms, (arm) => {
+        const [random, turn] = [drawn(arm), possible.has(IN_TURN) ? inTurn(arm) : undefined];
+        const [plays, isLast] = turn ? turn.map((own, i) => select(kind.get().eq(IN_TURN), own, random[i])) : random;
+        when(plays.gt(0), () => play(arm, plays));
+        last.set(select(isLast.gt(0), arm, last.get()));
+      });
+    });
+    return last.get();
+  }
+
+  return { leap, spread };
+}

@@ -1,0 +1,104 @@
+/** Whether and from which round a cell leaps. It follows from the cell's settings alone, so results repeat. */
+import type { Allocation, Lead } from '../../choice/accelerators.ts';
+import { delayTable } from '../../experiment/delays.ts';
+import type { Real } from '../../kernel/index.ts';
+import type { Interval } from '../../kernel/interval.ts';
+import * as maths from '../../maths/elementary.ts';
+import type { Cell } from '../../model/cell.ts';
+import { isImmediate } from '../../model/timing.ts';
+import { costOf, type Opened } from '../open.ts';
+import { mostRecorded, recordedRounds } from '../rounds.ts';
+
+export interface LeapPlan {
+  /** The rounds up to this one are played one by one. */
+  after: number;
+  /** Roughly what a replicate takes. */
+  nanoseconds: number;
+  /** The first round after this one at which a call of the kernel may end. */
+  pauseAfter(round: number): number;
+}
+
+/** Roughly the nanoseconds of one binomial draw, and of what goes with it. */
+const DRAW = 30;
+/** The same for a late round of an index policy, nearly all of which continue a streak. */
+const ROUND_IN_STREAK = 3;
+/** A leap costs about as much as this many rounds. */
+const SHORTEST_LEAP = 16;
+
+/** A first sieve, which needs no tracing. Traces show every round, and restarts and stdlib's noise go round by round. */
+export const mayLeap = (cell: Cell): boolean =>
+  cell.keep.traces === 0 &&
+  cell.generator === 'default' &&
+  !cell.policy.options.restart &&
+  !cell.roundByRound &&
+  cell.horizon >= SHORTEST_LEAP * mostRecorded(cell);
+
+/** The recorded rounds and looks, each of which ends a leap. */
+function stopsOf(cell: Cell): number {
+  const { horizon, feedback, policy } = cell;
+  const { stopping } = policy.options;
+  return recordedRounds(cell).length + (stopping ? horizon / Math.max(stopping.every ?? 1, feedback.batch) : 0);
+}
+
+/** Some recorded rounds on, so that a call lasts long enough to be worth making. */
+function laterRecorded(cell: Cell, round: number): number {
+  const rounds = recordedRounds(cell);
+  let [low, high] = [0, rounds.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (rounds[middle] > round) high = middle;
+    else low = middle + 1;
+  }
+  return rounds[Math.min(low + 15, rounds.length - 1)];
+}
+
+/** Leaps from the first round to the last, between the ends of batches. */
+export function planAllocation(opened: Opened, { random, blind, cost }: Allocation): LeapPlan | undefined {
+  const { cell, facts } = opened;
+  const { horizon, feedback } = cell;
+  const immediate = isImmediate(feedback);
+  const delays = delayTable(feedback.delay)?.delays;
+  if (!delays || (immediate && !blind)) return undefined;
+  const batches = immediate ? 1 : Math.ceil(horizon / feedback.batch);
+  const cuts = new Set([0, ...delays].map((delay) => delay % feedback.batch)).size;
+  const leaps = Math.max(batches * cuts, stopsOf(cell)) + facts.arms;
+  const perLeap = DRAW * (random || facts.arms <= 4 ? facts.arms : 4) * (1 + delays.length);
+  const nanoseconds = leaps * perLeap + batches * (cost + 4 * facts.arms);
+  if (nanoseconds > horizon * costOf(opened)) return undefined;
+  const stride = immediate ? horizon : feedback.batch * Math.ceil((2000 * batches) / nanoseconds);
+  const pauseAfter = (round: number) => Math.min(laterRecorded(cell, round), (Math.floor(round / stride) + 1) * stride);
+  return { after: 0, nanoseconds, pauseAfter };
+}
+
+/**
+ * Leaps once the best arm has so many plays that its mean hardly moves. A rival is dropped when a play takes its index
+ * below the leader's, so its margin is about the step of that play; the lengths of safe leaps follow from that.
+ */
+export function planLead(opened: Opened, lead: Lead, rangeOf: (input: Real) => Interval): LeapPlan | undefined {
+  const { cell, facts, policyCell } = opened;
+  const { horizon } = cell;
+  const { means, spread = 0, arms } = facts;
+  if (!means || !isImmediate(cell.feedback)) return undefined;
+  const [best, ...others] = [...means].sort((a, b) => b - a);
+  const gap = best - (others[0] ?? best - 1);
+  if (gap === 0) return undefined;
+  const rivals = others.reduce((sum, mean) => sum + maths.square(gap / (best - mean)), 0);
+
+  /** How many tries it takes for t to grow by the factor e. */
+  function triesAt(t: number): number {
+    const leaders = lead.indexAt(rangeOf, best, t, t);
+    let plays = 1;
+    while (plays < t && lead.indexAt(rangeOf, best - gap, plays, t) > leaders) plays *= 2;
+    return plays < t / 4 ? (5 * rivals * plays * (spread + gap)) / (spread + gap / 2) + 20 : Infinity;
+  }
+
+  const warmup = arms * Math.max(1, policyCell.options.warmup ?? 0);
+  const fixedCost = (stopsOf(cell) * lead.cost) / horizon;
+  for (let after = maths.powerOfTwoAbove(Math.max(512, warmup)); 2 * after < horizon; after *= 2) {
+    if ((triesAt(after) * lead.cost) / after + fixedCost > ROUND_IN_STREAK / 2) continue;
+    const tries = triesAt(horizon) * maths.log(horizon / after) + stopsOf(cell);
+    const pauseAfter = (round: number) => Math.min(laterRecorded(cell, round), maths.powerOfTwoAbove(round + 1));
+    return { after, nanoseconds: after * ROUND_IN_STREAK + Math.min(tries, horizon) * lead.cost, pauseAfter };
+  }
+  return undefined;
+}
