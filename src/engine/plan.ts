@@ -3,6 +3,7 @@ import { powerOfTwoBelow } from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Tally } from '../model/tally.ts';
+import { isImmediate } from '../model/timing.ts';
 import { epochsOf } from './epochs.ts';
 import { type LeapPlan, mayLeap } from './leaps/plan.ts';
 import { costOf, type Opened, openCell } from './open.ts';
@@ -87,12 +88,16 @@ const mayBeRefused = ({ cell, facts }: Opened): boolean =>
   longestWait(cell) * (5 + (facts.context?.dimension ?? 0)) > 2 ** 22 ||
   facts.arms > 2 ** 14;
 
+/** With immediate feedback an index leaps only on a long lead, so a sweep of short cells is planned without tracing. */
+const isTooShortToLeap = ({ cell, policy }: Opened): boolean =>
+  'index' in policy && isImmediate(cell.feedback) && cell.horizon <= 1024;
+
 /** `planCell` for a cell that is met only once. */
 export async function planAfresh(cell: Cell, resources: Resources): Promise<Plan> {
   checkTraces(cell);
   checkRecord(cell);
   const opened = await openCell(cell, resources);
-  if (!mayBeRefused(opened) && !mayLeap(cell)) return new CellPlan(opened);
+  if (!mayBeRefused(opened) && (!mayLeap(cell) || isTooShortToLeap(opened))) return new CellPlan(opened);
   const { simulation } = await (await import('./kernels.ts')).simulationFor(opened);
   return new CellPlan(opened, simulation.leaps?.planOf?.(epochsOf(opened)[0]));
 }

@@ -32,6 +32,9 @@ const TRAITS: Partial<Record<Operation, Traits>> = {
   pick: { bounds: (a, b) => around(a.low, a.high, b.low, b.high), slopes: () => [1, 1, UNKNOWN] },
 };
 
+// The fields are listed because a spread with more keys after it is slow, and this runs for every cell.
+const trendIn = ({ low, high, nan }: Interval, direction = 0): Trend => ({ low, high, nan, direction, clamped: false });
+
 interface Question {
   /** The least n of an arm. */
   fewest: number;
@@ -44,7 +47,6 @@ interface Question {
 }
 
 export function trendOf(root: Node, { fewest, rangeOf = () => ANYTHING, moving = 't', at }: Question): Trend {
-  const still = (interval: Interval): Trend => ({ ...interval, direction: 0, clamped: false });
   const [nan, large] = [fewest === 0, 1e150];
   const [byN, byMean, byEither] = [Number(moving === 'n'), Number(moving === 'mean'), moving === 't' ? 0 : UNKNOWN];
   const symbols: [Real, Interval, direction: number][] = [
@@ -57,15 +59,15 @@ export function trendOf(root: Node, { fewest, rangeOf = () => ANYTHING, moving =
     [ARM.squares, { low: 0, high: large * large, nan }, byEither],
     [ARM.variance, { low: 0, high: large * large, nan }, byEither],
   ];
-  const trends = new Map(
-    symbols.map(([{ node }, interval, direction]) => [node, { ...still(at?.get(node) ?? interval), direction }]),
-  );
+  const trends = new Map<Node, Trend>();
+  for (const [{ node }, interval, direction] of symbols)
+    trends.set(node, trendIn(at?.get(node) ?? interval, direction));
 
   function derive(node: Node): Trend {
-    if (node.op === 'constant') return still(around(node.detail as number));
+    if (node.op === 'constant') return trendIn(around(node.detail as number));
     const operands = node.operands.map((operand) => trends.get(operand) as Trend);
     if (node.op === 'lt' && operands[0].high < operands[1].low && !operands[0].nan && !operands[1].nan)
-      return still(ANYTHING);
+      return trendIn(ANYTHING);
     const traits = node.type === 'real' ? (node.primitive ?? TRAITS[node.op]) : undefined;
     const bounds = node.op === 'load' ? rangeOf(new Value(node)) : (traits?.bounds?.(...operands) ?? ANYTHING);
     const slopes = traits?.slopes?.(...operands);
