@@ -1,14 +1,16 @@
+import { TOO_SHORT_TO_LEAD } from '../choice/index/lead.ts';
 import { longestWait } from '../experiment/delays.ts';
 import { powerOfTwoBelow } from '../maths/elementary.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
+import type { Study } from '../model/study.ts';
 import type { Tally } from '../model/tally.ts';
 import { isImmediate } from '../model/timing.ts';
 import { epochsOf } from './epochs.ts';
 import { type LeapPlan, mayLeap } from './leaps/plan.ts';
 import { costOf, type Opened, openCell } from './open.ts';
 import { checkRecord, recordedRounds } from './rounds.ts';
-import { columnsOf, score, tabulate, tabulatePage } from './tables.ts';
+import { columnsOf, score, type Tabulated, tabulate, tabulatePage } from './tables.ts';
 import type { Plan } from './types.ts';
 
 const MAX_TRACE_ROWS = 100_000_000;
@@ -42,20 +44,19 @@ class CellPlan implements Plan {
   readonly blockSize: number;
   readonly nanosecondsPerRound: number;
   readonly columns: Plan['columns'];
-  private readonly opened: Opened;
+  readonly parameters: Plan['parameters'];
+  /** A study keeps a plan for each cell, so the rest of the opened cell is let go. */
+  private readonly opened: Tabulated;
   private recorded?: number;
 
   constructor(opened: Opened, leaps?: LeapPlan) {
-    this.opened = opened;
+    this.opened = { cell: opened.cell, facts: opened.facts, observers: opened.observers };
+    this.parameters = opened.policyCell.parameters;
     this.arms = opened.facts.arms;
     const cost = leaps ? leaps.nanoseconds / opened.cell.horizon : costOf(opened);
     this.nanosecondsPerRound = cost * (1 + opened.observers.filter(({ companion }) => companion).length);
     this.blockSize = blockSizeOf(opened, this.nanosecondsPerRound);
     this.columns = columnsOf(opened);
-  }
-
-  get parameters() {
-    return this.opened.policyCell.parameters;
   }
 
   get recordedRounds(): number {
@@ -90,10 +91,10 @@ const mayBeRefused = ({ cell, facts }: Opened): boolean =>
 
 /** With immediate feedback an index leaps only on a long lead, so a sweep of short cells is planned without tracing. */
 const isTooShortToLeap = ({ cell, policy }: Opened): boolean =>
-  'index' in policy && isImmediate(cell.feedback) && cell.horizon <= 1024;
+  'index' in policy && isImmediate(cell.feedback) && cell.horizon <= TOO_SHORT_TO_LEAD;
 
-/** `planCell` for a cell that is met only once. */
-export async function planAfresh(cell: Cell, resources: Resources): Promise<Plan> {
+/** Checks a cell, loading the files and modules that it names. Throws a SettingError if it cannot run. */
+export async function planCell(cell: Cell, resources: Resources): Promise<Plan> {
   checkTraces(cell);
   checkRecord(cell);
   const opened = await openCell(cell, resources);
@@ -103,13 +104,10 @@ export async function planAfresh(cell: Cell, resources: Resources): Promise<Plan
 }
 
 /** A study's cells are planned to check them, and then asked for again to run them. */
-const plans = new WeakMap<Resources, Map<Cell, Plan>>();
+const plans = new WeakMap<Study['cells'], Plan[]>();
 
-/** Checks a cell, loading the files and modules that it names. Throws a SettingError if it cannot run. */
-export async function planCell(cell: Cell, resources: Resources): Promise<Plan> {
-  const known = plans.get(resources) ?? new Map<Cell, Plan>();
-  plans.set(resources, known);
-  const plan = known.get(cell) ?? (await planAfresh(cell, resources));
-  known.set(cell, plan);
-  return plan;
+/** The plans that have been made for these cells, by their index. */
+export function knownPlans(cells: Study['cells']): Plan[] {
+  if (!plans.has(cells)) plans.set(cells, []);
+  return plans.get(cells) as Plan[];
 }

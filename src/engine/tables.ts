@@ -30,9 +30,12 @@ export const REPLICATE_COLUMNS: ColumnTypes = {
   recommended_arm: 'integer',
 };
 
+/** All of a cell that its tables need. */
+export type Tabulated = Pick<Opened, 'cell' | 'facts' | 'observers'>;
+
 const knownColumns = new Map<string, Plan['columns']>();
 
-export function columnsOf({ cell: { keep }, facts, observers }: Opened): Plan['columns'] {
+export function columnsOf({ cell: { keep }, facts, observers }: Tabulated): Plan['columns'] {
   const added = observers.map((observer) => observer.columns ?? {});
   const key = `${keep.traces > 0} ${keep.replicates} ${facts.finite} ${!facts.names} ${added.length && JSON.stringify(added)}`;
   const from = (table: keyof CellTables): ColumnTypes => Object.assign({}, ...added.map((columns) => columns[table]));
@@ -56,7 +59,7 @@ const nulls = (length: number) => new Float64Array(length).fill(Number.NaN);
 
 /** `page` counts from 0, or back from the last if it is negative. */
 export function tabulatePage(
-  { cell, facts }: Opened,
+  { cell, facts }: Tabulated,
   page: number,
   { moments, sums }: Tally,
   ofCell: Tally,
@@ -80,7 +83,7 @@ export function tabulatePage(
   };
 }
 
-function armsOf({ facts }: Opened, { sums, replicates }: Tally): Columns {
+function armsOf({ facts }: Tabulated, { sums, replicates }: Tally): Columns {
   const total = sums.armRegret.reduce((a, b) => a + b, 0);
   return {
     arm: sums.pulls.map((_, arm) => arm + 1),
@@ -92,7 +95,7 @@ function armsOf({ facts }: Opened, { sums, replicates }: Tally): Columns {
   };
 }
 
-export function tabulate(opened: Opened, tally: Tally): CellTables {
+export function tabulate(opened: Tabulated, tally: Tally): CellTables {
   const curves = tabulatePage(opened, -1, tally, tally);
   const summary: Columns = {
     horizon: Float64Array.of(opened.cell.horizon),
@@ -107,7 +110,7 @@ export function tabulate(opened: Opened, tally: Tally): CellTables {
   return tables;
 }
 
-export function score({ facts, observers }: Opened, tally: Tally): Score {
+export function score({ facts, observers }: Tabulated, tally: Tally): Score {
   const { count, mean, squares } = facts.unknownMeans ? tally.moments.rewardPerRound : tally.moments.regret;
   const last = count.length - 1;
   const result: Score = {

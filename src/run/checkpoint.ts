@@ -57,6 +57,10 @@ export class Checkpoint {
     this.tallies = new Journal(join(directory, JOURNALS.tallies));
   }
 
+  get isEmpty(): boolean {
+    return this.cells.size + this.tallies.size === 0;
+  }
+
   /** Gives the jobs whatever sound work is saved for them, and says whether any was damaged. */
   async restore({ byKey }: Jobs, signal?: AbortSignal): Promise<{ damaged: boolean }> {
     const cells = await this.indexCells(byKey, signal);

@@ -43,13 +43,14 @@ export class Coordinator {
   readonly spent = { rounds: 0, workerSeconds: 0, coordinatorSeconds: 0, checkpointSeconds: 0 };
   private readonly jobs: Jobs;
   private readonly checkpoint?: Checkpoint;
-  private readonly scheduler: Scheduler;
+  private readonly scheduler = new Scheduler();
   private readonly flights = new Set<Flight>();
   /** Jobs that hold tallies. */
   private readonly open = new Set<Job>();
   private waiting: (() => void)[] = [];
   private readonly started = performance.now();
-  private totalRounds: number;
+  private admitted = 0;
+  private totalRounds = 0;
   private unfinished = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -57,9 +58,16 @@ export class Coordinator {
     this.jobs = jobs;
     this.checkpoint = checkpoint;
     this.shelves = checkpoint ?? { cells: memoryShelf(), tallies: memoryShelf() };
-    this.scheduler = new Scheduler(jobs.byKey.values());
-    this.totalRounds = pendingRounds(jobs.byKey.values());
-    for (const job of jobs.byKey.values()) {
+    this.admit();
+  }
+
+  /** Takes on the jobs that have been made since the last call. */
+  private admit(): void {
+    const jobs = [...this.jobs.byKey.values()].slice(this.admitted);
+    this.admitted += jobs.length;
+    this.scheduler.queue(jobs);
+    this.totalRounds += pendingRounds(jobs);
+    for (const job of jobs) {
       if (job.nodes.length) this.open.add(job);
       if (job.outcome === undefined) this.unfinished++;
     }
@@ -75,18 +83,22 @@ export class Coordinator {
     for (const wake of this.waiting.splice(0)) wake();
   }
 
-  /** A failure aborts `stop`, with itself as the reason. Progress is saved however the run ends. */
+  /**
+   * More jobs may be made until `planned` resolves. A failure aborts `stop`, with itself as the reason. Progress is
+   * saved however the run ends.
+   */
   async run(
     executor: Executor,
     resources: Resources,
     stop: AbortController,
+    planned: Promise<unknown>,
     onProgress?: (progress: Progress) => void,
   ) {
     const { signal } = stop;
     signal.addEventListener('abort', () => this.announce());
     const spooling: SpoolingResources = { ...resources, spoolFolder: this.checkpoint?.directory };
     const busyBefore = host.threads.busySeconds();
-    const brief = this.scheduler.pendingSeconds < BRIEF_SECONDS;
+    let brief = this.scheduler.pendingSeconds < BRIEF_SECONDS;
     // Tasks are handed out as results arrive, so workers stay fed while this loop waits for the disk.
     const launch = () => {
       const alone = brief && performance.now() - this.started < ALONE_MILLISECONDS;
@@ -110,7 +122,8 @@ export class Coordinator {
       }
     };
     const report = () => onProgress?.(this.progress(executor.workers));
-    const ticker = setInterval(() => {
+    let ticker: ReturnType<typeof setInterval> | undefined;
+    const tick = () => {
       try {
         launch();
         report();
@@ -118,9 +131,14 @@ export class Coordinator {
       } catch (error) {
         stop.abort(error);
       }
-    }, PROGRESS_MILLISECONDS);
+    };
 
     try {
+      launch();
+      await planned;
+      this.admit();
+      brief &&= this.scheduler.pendingSeconds < BRIEF_SECONDS;
+      ticker = setInterval(tick, PROGRESS_MILLISECONDS);
       launch();
       report();
       for (let saved = performance.now(); this.flights.size; ) {

@@ -4,7 +4,7 @@ import type { Sink } from '../results/writer.ts';
 import { Coordinator, type Progress } from './coordinator.ts';
 import type { Folder } from './folder.ts';
 import { describeRun } from './info.ts';
-import type { Jobs } from './job.ts';
+import { type Jobs, planJobs } from './job.ts';
 import type { Executor } from './task.ts';
 
 export interface RunControls {
@@ -24,7 +24,7 @@ export interface Run extends RunControls {
   command?: string;
 }
 
-/** Runs what the jobs have pending and, given `open`, writes the tables meanwhile. */
+/** Runs what the jobs have pending. Meanwhile it makes the jobs that are missing and, given `open`, writes the tables. */
 export async function execute(
   run: Run,
   jobs: Jobs,
@@ -39,8 +39,10 @@ export async function execute(
   signal?.addEventListener('abort', forward);
 
   const coordinator = new Coordinator(jobs, folder?.checkpoint);
-  const computing = coordinator.run(executor, study.resources, stop, onProgress);
+  const planned = planJobs(study, stop.signal, jobs);
+  const computing = coordinator.run(executor, study.resources, stop, planned, onProgress);
   try {
+    await planned;
     // Arrow loads while the first tasks run.
     if (open) await (await import('./output.ts')).writeTables(study, jobs.byCell, coordinator, open, stop.signal);
   } catch (error) {

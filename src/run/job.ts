@@ -1,5 +1,5 @@
 import { host } from '#host';
-import { planCell } from '../engine/index.ts';
+import { knownPlans, planCell } from '../engine/index.ts';
 import type { Plan } from '../engine/types.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Precision, Study } from '../model/study.ts';
@@ -130,14 +130,21 @@ export interface Jobs {
   byKey: Map<string, Job>;
 }
 
-export async function planJobs({ cells, replicates, resources }: Study, signal?: AbortSignal): Promise<Jobs> {
-  const jobs: Jobs = { byCell: [], byKey: new Map() };
+/** Makes the jobs of the cells before `end`, carrying on from those that `jobs` has. */
+export async function planJobs(
+  { cells, replicates, resources }: Study,
+  signal?: AbortSignal,
+  jobs: Jobs = { byCell: [], byKey: new Map() },
+  end = cells.length,
+): Promise<Jobs> {
+  const plans = knownPlans(cells);
   const shared = JSON.stringify([ENGINE, replicates]);
-  for (const { cell } of cells) {
+  for (let index = jobs.byCell.length; index < Math.min(end, cells.length); index++) {
+    const { cell } = cells[index];
+    const plan = plans[index] ?? (await planCell(cell, resources));
     // A cell holds the hashes of its files, so the key covers all that its numbers depend on.
     const key = host.hashing.ofText(shared + settingsOf(cell)).slice(0, 32);
-    const job =
-      jobs.byKey.get(key) ?? new Job(jobs.byCell.length + 1, key, cell, await planCell(cell, resources), replicates);
+    const job = jobs.byKey.get(key) ?? new Job(index + 1, key, cell, plan, replicates);
     jobs.byKey.set(key, job);
     jobs.byCell.push(job);
     const pause = breathe(signal);

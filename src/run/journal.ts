@@ -6,7 +6,7 @@ import { writeAll } from '../results/files.ts';
 import { claimedSize, HEAD_BYTES, MARK, type ResultRecord, readRecord, soundBytes } from './records.ts';
 import type { Shelf } from './shelf.ts';
 
-const WINDOW_BYTES = 2 ** 20;
+const WINDOW_BYTES = 2 ** 16;
 /** A record this large is worth a write of its own. */
 const LARGE_BYTES = 2 ** 18;
 

@@ -1,5 +1,5 @@
 import { runBlock } from '../engine/block.ts';
-import { planAfresh } from '../engine/plan.ts';
+import { planCell } from '../engine/plan.ts';
 import { mergeTallies } from '../engine/tally.ts';
 import type { RowTables } from '../engine/types.ts';
 import { keepBundle } from '../host/bundles.ts';
@@ -25,7 +25,7 @@ interface Output {
 async function runPiece({ key, cell, first, count, whole }: Piece, { resources, rounds }: Request, output: Output) {
   const { spool, records } = output;
   const started = performance.now();
-  const plan = await planAfresh(cell, resources);
+  const plan = await planCell(cell, resources);
   const onRounds = (done: number) => {
     if (rounds) rounds[0] += done;
   };

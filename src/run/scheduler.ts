@@ -42,13 +42,15 @@ const pendingOf = (job: Job) => job.pending.reduce((sum, { count }) => sum + cou
 /** Packs pending replicates into tasks. Their sizes follow measured times, and never change a result. */
 export class Scheduler {
   /** Jobs with replicates to hand out, the next one last. */
-  private readonly stack: Job[] = [];
+  private stack: Job[] = [];
   private readonly paces = new Map<string, Pace>();
 
   /** Jobs go in order, so that tables can be written as they finish, but those with long blocks go first. */
-  constructor(jobs: Iterable<Job>) {
+  queue(jobs: readonly Job[]): void {
+    const earlier = this.stack.splice(0);
     const urgency = (job: Job) => Math.max(job.cost(Math.min(job.plan.blockSize, job.total)), LONG_BLOCK_SECONDS);
-    for (const job of [...jobs].reverse().sort((a, b) => urgency(a) - urgency(b))) this.offer(job);
+    for (const job of jobs.toReversed()) this.offer(job);
+    this.stack = this.stack.concat(earlier).sort((a, b) => urgency(a) - urgency(b));
   }
 
   /** Puts a job's pending replicates next in line. */

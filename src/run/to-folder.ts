@@ -6,6 +6,8 @@ import { planJobs } from './job.ts';
 import type { Manifest } from './manifest.ts';
 import { restrictToShard, type Shard } from './shards.ts';
 
+const FIRST_JOBS = 1024;
+
 /** Holds a folder for as long as `work` takes. */
 export async function inFolder(
   out: string,
@@ -33,8 +35,10 @@ export interface Destination {
 /** Runs a study, or one shard of it, into a folder, carrying on from whatever is saved there. */
 export async function executeToFolder(run: Run, { out, overwrite, shard, source }: Destination): Promise<RunInfo> {
   const { study, signal, onMessage } = run;
-  const jobs = await planJobs(study, signal);
+  // The first cells of a long sweep keep the workers busy while the jobs of the others are made.
+  const jobs = await planJobs(study, signal, undefined, Math.max(FIRST_JOBS, study.cells.length / 8));
   return inFolder(out, { study, shard, overwrite, signal, onMessage }, async (folder) => {
+    if (shard || !folder.checkpoint.isEmpty) await planJobs(study, signal, jobs);
     const { damaged } = await folder.checkpoint.restore(jobs, signal);
     if (damaged) onMessage?.(`Part of the checkpoint in ${out} is damaged; that work will be done again.`);
     const finished = jobs.byCell.filter((job) => job.outcome !== undefined).length;

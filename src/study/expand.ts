@@ -1,5 +1,5 @@
 import { host } from '#host';
-import { environmentArms, planCell } from '../engine/index.ts';
+import { environmentArms, knownPlans, planCell } from '../engine/index.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Cell, Resources } from '../model/cell.ts';
 import type { Study, StudyCell } from '../model/study.ts';
@@ -136,9 +136,11 @@ export async function expand(
 }
 
 async function checkCells(cells: StudyCell[], parts: Parts, axes: Axes, resources: Resources, signal?: AbortSignal) {
+  const plans = knownPlans(cells);
   for (const [index, { cell, policy, environment, coordinates }] of cells.entries()) {
     try {
-      axes.addDerived(coordinates, (await planCell(cell, resources)).parameters);
+      plans[index] = await planCell(cell, resources);
+      axes.addDerived(coordinates, plans[index].parameters);
     } catch (error) {
       const entries = {
         environment: parts.environments.find(({ label }) => label === environment),

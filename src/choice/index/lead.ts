@@ -11,12 +11,16 @@ import { trendOf } from './trend.ts';
 
 const NANOSECONDS_AN_ARM = { cheap: 2, fair: 5, costly: 45 };
 
+/** No lead pays within this horizon, so a sweep of short cells is spared the proofs. */
+export const TOO_SHORT_TO_LEAD = 1024;
+
 /**
  * Stays on the leader for as long as its index is surely above every rival's. That needs an index that never falls
  * with the mean, never rises with n, and moves one way with t. Each try is longer after a success and shorter after a failure.
  */
 export function leadOf(setup: PolicySetup, expression: Node, { index, work }: StagedIndex): Lead | undefined {
   const { arms, statistics } = setup;
+  if (setup.fixed(({ horizon }) => horizon <= TOO_SHORT_TO_LEAD)) return undefined;
   const byT = setup.fixedBy((rangeOf) => {
     const at = new Map([[TOTAL.node, around(1, Math.max(1, rangeOf(setup.horizon).high - 1))]]);
     const [mean, n, t] = (['mean', 'n', 't'] as const).map(
