@@ -1,4 +1,5 @@
 import { Bool, type Data, type DataType, Dictionary, Float64, Int32, makeData, Utf8, Vector } from 'apache-arrow';
+import { joinBytes } from '../host/bytes.ts';
 import type { Axis, Scalar } from '../model/study.ts';
 import type { Columns, ColumnTypes } from '../model/tally.ts';
 import { MAX_INT32 } from './format.ts';
@@ -41,23 +42,40 @@ function fromNumbers(type: DataType, values: Float64Array, dictionary?: Vector<U
 
 const encoder = new TextEncoder();
 
-function fromTexts(texts: readonly (string | null)[]): Data<Utf8> {
-  const { length } = texts;
-  // UTF-8 takes at most three bytes for each unit of a string.
-  const bytes = new Uint8Array(3 * texts.reduce((sum, text) => sum + (text?.length ?? 0), 0));
-  const valueOffsets = new Int32Array(length + 1);
-  for (let row = 0, at = 0; row < length; row++) {
-    at += encoder.encodeInto(texts[row] ?? '', bytes.subarray(at)).written;
-    valueOffsets[row + 1] = at;
+/** Texts are encoded as they come, since strings that wait for the end of a batch are slow to collect. */
+class Texts {
+  characters = 0;
+  private bytes = new Uint8Array(0);
+  private readonly offsets = [0];
+  private readonly nulls = new Set<number>();
+
+  add(text: string | null): void {
+    const at = this.offsets[this.offsets.length - 1];
+    // UTF-8 takes at most three bytes for each unit of a string.
+    const most = at + 3 * (text?.length ?? 0);
+    if (most > this.bytes.length) this.bytes = joinBytes([this.bytes, new Uint8Array(most)]);
+    if (text === null) this.nulls.add(this.offsets.length - 1);
+    this.characters += text?.length ?? 0;
+    this.offsets.push(at + encoder.encodeInto(text ?? '', this.bytes.subarray(at)).written);
   }
-  const nullBitmap = bitmap(length, (row) => texts[row] !== null);
-  return makeData({
-    type: new Utf8(),
-    length,
-    valueOffsets,
-    data: bytes.subarray(0, valueOffsets[length]),
-    nullBitmap,
-  });
+
+  /** All that were added since the last call, valid until the next `add`. */
+  take(): Data<Utf8> {
+    const valueOffsets = new Int32Array(this.offsets);
+    const length = valueOffsets.length - 1;
+    const nullBitmap = bitmap(length, (row) => !this.nulls.has(row));
+    this.characters = 0;
+    this.offsets.length = 1;
+    this.nulls.clear();
+    const data = this.bytes.subarray(0, valueOffsets[length]);
+    return makeData({ type: new Utf8(), length, valueOffsets, data, nullBitmap });
+  }
+}
+
+function dictionaryOf(words: Iterable<string>): Vector<Utf8> {
+  const texts = new Texts();
+  for (const word of words) texts.add(word);
+  return new Vector([texts.take()]);
 }
 
 function withRoom(values: Float64Array, length: number): Float64Array {
@@ -90,7 +108,7 @@ export function cellColumn(
   const words = new Map<string, number>();
   const code = (word: string) => words.get(word) ?? words.set(word, words.size).size - 1;
   const codes = byCell.map((value) => (value === null ? NaN : kind === 'text' ? code(String(value)) : Number(value)));
-  const dictionary = kind === 'text' ? new Vector([fromTexts([...words.keys()])]) : undefined;
+  const dictionary = kind === 'text' ? dictionaryOf(words.keys()) : undefined;
   const type =
     kind === 'text'
       ? new Dictionary(new Utf8(), new Int32(), id)
@@ -113,21 +131,16 @@ export function cellColumn(
 /** A column that cells' tables supply; null for the cells that lack it. */
 export function valueColumn(name: string, kind: ColumnTypes[string] | 'boolean'): ColumnBuffer {
   if (kind === 'text') {
-    const texts: (string | null)[] = [];
-    let characters = 0;
+    const texts = new Texts();
     return {
       name,
       type: new Utf8(),
-      put(at, count, _cell, table, from) {
+      put(_at, count, _cell, table, from) {
         const source = table[name] as readonly string[] | undefined;
-        if (at === 0) characters = 0;
-        for (let row = 0; row < count; row++) {
-          texts[at + row] = source?.[from + row] ?? null;
-          characters += texts[at + row]?.length ?? 0;
-        }
-        this.full = characters > MAX_BATCH_CHARACTERS;
+        for (let row = 0; row < count; row++) texts.add(source?.[from + row] ?? null);
+        this.full = texts.characters > MAX_BATCH_CHARACTERS;
       },
-      take: (length) => fromTexts(texts.slice(0, length)),
+      take: () => texts.take(),
     };
   }
   let values: Float64Array = new Float64Array(0);

@@ -4,7 +4,7 @@ const latest = new Map<string, { value: unknown; text: string }>();
 
 /** A cell as JSON. Neighbouring cells share most of their parts, so the text of each latest part is kept. */
 export function settingsOf(cell: Cell): string {
-  let fields = '';
+  const fields: string[] = [];
   for (const key in cell) {
     const value = cell[key as keyof Cell];
     if (value === undefined) continue;
@@ -13,7 +13,7 @@ export function settingsOf(cell: Cell): string {
       part = { value, text: `"${key}":${JSON.stringify(value)}` };
       latest.set(key, part);
     }
-    fields += fields ? `,${part.text}` : part.text;
+    fields.push(part.text);
   }
-  return `{${fields}}`;
+  return `{${fields.join(',')}}`;
 }
