@@ -1,3 +1,5 @@
+import { anyLane, repeatWhileAny } from '../../kernel/control.ts';
+
 import {
   bool,
   eachLane,
@@ -69,8 +71,27 @@ export function followLeader(setup: PolicySetup, statistics: RunningStatistics, 
   }
   const indexOf = (arm: Arm, t: Real) => checked(arm, rule.index(arm, t));
   const uncheckedBound = (arm: Arm) => (rule.bound ?? rule.index)(arm, boundsHoldUntil.get());
-  const boundOf = (arm: Arm) => checked(arm, uncheckedBound(arm));
+  function boundOf(arm: Arm): Real {
+    rule.takeIn?.(arm);
+    return checked(arm, uncheckedBound(arm));
+  }
   const viewOf = (arm: Int) => (rule.rises ? statistics.of(arm) : statistics.afresh(arm));
+
+  const latest = sharedArray(1);
+  /** Bounds are renewed for the whole tile at once, and under a random delay each replicate has its own t. */
+  function atLeastEvery(t: Real): Real {
+    if (!rule.rises || !t.node.varying) return t;
+    tileWide(() =>
+      repeatWhileAny(() => {
+        const beyond = variable(bool(false));
+        eachLane(() => beyond.set(beyond.get().or(t.gt(latest.get()))));
+        const any = anyLane(beyond.get());
+        when(any, () => latest.add(0, 8));
+        return any;
+      }),
+    );
+    return latest.get();
+  }
 
   /** Longer spans renew less often but leave looser bounds, so the span moves to where the two costs are equal. */
   function adaptSpan(t: Real): void {
@@ -87,7 +108,8 @@ export function followLeader(setup: PolicySetup, statistics: RunningStatistics, 
     span.set(0, max(min(span.get().mul(max(min(sqrt(ratio), 2), 0.5)), longest), Math.SQRT2));
   }
 
-  function renewBounds({ t, step }: Round, leader: () => Int): void {
+  function renewBounds(round: Round, leader: () => Int): void {
+    const [t, step] = [atLeastEvery(round.t), round.step];
     const due = rule.rises ? t.gt(boundsHoldUntil.get()) : boundsHoldUntil.get().lt(0);
     tileWide(() =>
       when(due.and(step.ge(0)), () => {
@@ -192,6 +214,7 @@ export function followLeader(setup: PolicySetup, statistics: RunningStatistics, 
       tree.start();
       tileWide(() => {
         boundsHoldUntil.set(0, -1);
+        latest.set(0, 0);
         // An irrational end keeps arms with different statistics from meeting in the very same bound.
         span.set(0, Math.sqrt(arms / Math.PI));
       });

@@ -7,7 +7,7 @@ import { loopInStep } from '../../kernel/passes.ts';
 import { symbolically } from '../../kernel/symbolic.ts';
 import type { Parameters } from '../../model/parameters.ts';
 import type { Policy, PolicyCell, PolicySetup } from '../../model/policy.ts';
-import { hasRandomDelay, isUndisturbed } from '../../model/timing.ts';
+import { isUndisturbed } from '../../model/timing.ts';
 import { type Allocation, accelerated, acceleratorsOf, type Choose } from '../accelerators.ts';
 import { chancesOf } from '../posterior.ts';
 import { RunningStatistics } from '../statistics/running.ts';
@@ -75,12 +75,10 @@ function byExpression(setup: PolicySetup, expression: Node, pays = skippingPays)
   });
   if (dependenciesOf(expression) & DRAWS) return { choose: armByArm(setup, index, { neverNaN }) };
 
-  // Bounds are renewed for the whole tile at once, which needs the same t in every replicate.
-  const bounded = still || (rises && !fixed(({ feedback }) => hasRandomDelay(feedback)));
   const scanned = scanning(setup, index, { neverNaN, tiesLikely: fixed(oftenTies) });
   let policy: Policy = { choose: isLong ? armByArm(setup, index, { neverNaN }) : scanned };
-  if (running && !isLong && bounded && fixed((cell) => pays(cell, work, rises))) {
-    const shortcuts = shortcutsFor(expression, running);
+  if (running && !isLong && (still || rises) && fixed((cell) => pays(cell, work, rises))) {
+    const shortcuts = shortcutsFor(expression, setup);
     const bound = rises ? (clamped ? distinctBounds(expression, index) : shortcuts.bound) : undefined;
     policy = followLeader(setup, running, {
       ...shortcuts,

@@ -6,6 +6,8 @@ import {
   ceil,
   eachLane,
   floor,
+  laneArray,
+  loop,
   max,
   min,
   type Real,
@@ -20,9 +22,11 @@ import { normalUpperQuantile } from '../../kernel/normal-quantile.ts';
 import { hashOf } from '../../kernel/random.ts';
 import { betaUpperQuantile } from '../../kernel/special.ts';
 import type { Arm } from '../../model/arm-statistics.ts';
-import type { RunningStatistics } from '../statistics/running.ts';
+import type { PolicySetup } from '../../model/policy.ts';
 import { ARM, type Index, nodesOf, toIndex } from './expression.ts';
 import { powerOfN, separate } from './staging.ts';
+
+type Setup = Pick<PolicySetup, 'arms' | 'statistics'>;
 
 export interface Shortcuts {
   /** A quick test that is true only if the index is above the value, and nearly always then if n is large. */
@@ -31,6 +35,8 @@ export interface Shortcuts {
   above?(arm: Arm, t: Real, value: Real): Bool;
   /** A little more than a rising index. Arms have the same bound only if they have the same index until then. */
   bound?: Index;
+  /** Runs before `bound` is asked about an arm that has learnt. */
+  takeIn?(arm: Arm): void;
   /** Runs for the tile before `bound` is asked about a later t. */
   beforeBounds?(t: Real, first: Bool): void;
 }
@@ -62,31 +68,30 @@ const TANGENT_DRIFT = 0.01;
 
 /**
  * The largest q with n kl(m, q) ≤ level(t). As kl is convex in q, any tangent of it gives a bound that is linear
- * in the level. One near the root is found only when the arm learns.
+ * in the level. One near the root is found only for an arm that has learnt and lost its lead.
  */
-function klBound({ primitive, operands }: Node, statistics: RunningStatistics): Shortcuts | undefined {
+function klBound({ primitive, operands }: Node, { arms, statistics }: Setup): Shortcuts | undefined {
   const level = primitive?.apply === klUpperBound && operands[0] === ARM.mean.node && factorOf(operands[1], -1);
   if (!level) return undefined;
   const tangentLevel = sharedArray(1);
-  const point = statistics.keep(({ mean, n }) => nearKlBound(mean, tangentLevel.get().div(n)));
-  const slope = statistics.keep((arm) => {
-    const q = point(arm);
-    return select(q.gt(arm.mean), q.mul(real(1).sub(q)).div(q.sub(arm.mean).mul(arm.n)), 0);
-  });
-  const intercept = statistics.keep((arm) => {
-    const q = point(arm);
-    return select(q.gt(arm.mean), q.sub(slope(arm).mul(arm.n).mul(innerKl(arm.mean, q))), q);
-  });
+  const [slopes, intercepts] = [laneArray(arms), laneArray(arms)];
+  function takeIn({ number, mean, n }: Arm): void {
+    const q = nearKlBound(mean, tangentLevel.get().div(n));
+    const slope = select(q.gt(mean), q.mul(real(1).sub(q)).div(q.sub(mean).mul(n)), 0);
+    slopes.set(number, slope);
+    intercepts.set(number, select(q.gt(mean), q.sub(slope.mul(n).mul(innerKl(mean, q))), q));
+  }
   return {
     surelyAbove: ({ mean, n }, t, value) => surelyWithinKl(mean, value, n, level(t)),
     above: ({ mean, n }, t, value) => withinKl(mean, value, n, level(t)),
     // The factor covers the error of the root.
-    bound: (arm, t) => intercept(arm).add(slope(arm).mul(level(t).mul(1 + 1e-7))),
+    bound: ({ number }, t) => intercepts.get(number).add(slopes.get(number).mul(level(t).mul(1 + 1e-7))),
+    takeIn,
     beforeBounds(t, first) {
       const now = level(t);
       when(first.or(now.gt(tangentLevel.get().mul(1 + TANGENT_DRIFT))), () => {
         tangentLevel.set(0, now.mul(1 + TANGENT_DRIFT));
-        eachLane(() => statistics.renewTerms());
+        eachLane(() => loop(arms, (arm) => takeIn(statistics.of(arm))));
       });
     },
   };
@@ -116,5 +121,5 @@ export function distinctBounds(root: Node, index: Index): Index {
   };
 }
 
-export const shortcutsFor = (root: Node, statistics: RunningStatistics): Shortcuts =>
-  meanPlusWidth(root) ?? klBound(root, statistics) ?? betaQuantile(root) ?? {};
+export const shortcutsFor = (root: Node, setup: Setup): Shortcuts =>
+  meanPlusWidth(root) ?? klBound(root, setup) ?? betaQuantile(root) ?? {};

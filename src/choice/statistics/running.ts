@@ -133,11 +133,6 @@ export class RunningStatistics implements ArmStatistics {
     for (const fill of this.tables) fill(most);
   }
 
-  /** Computes every arm's terms: at the start, and after something else that they depend on has changed. */
-  renewTerms(): void {
-    loop(this.options.arms, (arm) => this.renew(arm, this.load(arm)));
-  }
-
   start(): void {
     const none = byTotal(() => real(0));
     loop(this.options.arms, (arm) => this.renew(arm, none));

@@ -10,6 +10,7 @@ import {
   loop,
   loopFrom,
   min,
+  rarely,
   select,
   tileWide,
   variable,
@@ -117,7 +118,7 @@ export const afterRandomDelay: Queue = (tracing, receiver) => {
       const anyLeft = variable(bool(false));
       eachLane(() => {
         const round = first.get(list);
-        when(round.ne(0), () => {
+        rarely(round.ne(0), () => {
           first.set(list, next.get(placeOf(round)));
           receiver.learn(waiting.take(round));
         });
