@@ -5,7 +5,7 @@
 import type { Bool, Int, Real } from '../kernel/index.ts';
 import type { Interval } from '../kernel/interval.ts';
 import type { Arm } from '../model/arm-statistics.ts';
-import type { Policy, Round } from '../model/policy.ts';
+import type { Policy, PolicyCell, Round } from '../model/policy.ts';
 
 export type Choose = Policy['choose'];
 
@@ -50,13 +50,23 @@ export interface Allocation {
   cost: number;
 }
 
-/** How an index policy that learns at once stays on its leader. A plan of no rounds is a failed try. */
+/** The best arm of a cell and its nearest rival. */
+export interface Contest {
+  cell: PolicyCell;
+  rangeOf(input: Real): Interval;
+  best: number;
+  gap: number;
+  spread: number;
+}
+
+/** How a policy that learns at once stays on its leader. A plan of no rounds is a failed try. */
 export interface Lead {
   plan: PlanLeap;
-  /** Roughly the nanoseconds of a try. */
+  /** Roughly the nanoseconds of a try, and of a round that is played instead. */
   cost: number;
-  /** On the host: roughly the index of an arm with this mean and count. */
-  indexAt(rangeOf: (input: Real) => Interval, mean: number, n: number, t: number): number;
+  roundCost: number;
+  /** On the host: roughly how many tries the rival causes while t grows by the factor e. */
+  triesAt(t: number, contest: Contest): number;
 }
 
 export interface Accelerators {

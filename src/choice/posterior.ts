@@ -3,6 +3,8 @@ import {
   betaLogOdds,
   type Int,
   laneArray,
+  max,
+  min,
   pow,
   type Real,
   real,
@@ -12,12 +14,15 @@ import {
   when,
 } from '../kernel/index.ts';
 import { betas, chancesOfLargest, type Densities, normals } from '../kernel/largest.ts';
+import { normalUpperQuantile } from '../kernel/normal-quantile.ts';
+import { betaUpperOdds } from '../kernel/special.ts';
 import { primitive } from '../kernel/symbolic.ts';
 import { SettingError } from '../messages/errors.ts';
 import type { Arm, ArmStatistics, Term } from '../model/arm-statistics.ts';
 import type { Inputs } from '../model/inputs.ts';
 import { parameter, type ValuesOf } from '../model/parameters.ts';
 import { checkModel, knownSd, type ModelCell, modelOf, modelParameters } from './reward-model.ts';
+import { DRAW_DEVIATIONS, type Tails } from './thinning.ts';
 
 const shape = (doc: string) => parameter.number({ doc, min: 1e-100, max: 1e15 });
 
@@ -68,22 +73,23 @@ export function betaPosterior(setup: Setup): Record<'a' | 'b', Term> {
   return { a: ({ sum }) => sum.add(a), b: ({ n, sum }) => n.sub(sum).add(b) };
 }
 
-/** The normal posterior of an arm's mean, under a known standard deviation. */
-export function normalPosterior(setup: Setup): Record<'mean' | 'sd', Term> {
+/** The normal posterior of an arm's mean, under a known standard deviation. `shrunk` pulls a mean towards the prior. */
+export function normalPosterior(setup: Setup): Record<'mean' | 'sd', Term> & { shrunk(arm: Arm, mean: Real): Real } {
   const { statistics, fixed } = setup;
   const sdOf = knownSd(setup);
   if (fixed(({ parameters }) => !parameters.prior)) {
-    return { mean: (arm) => arm.mean, sd: statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN)) };
+    const sd = statistics.cached((arm) => sdOf(arm.number).mul(arm.inverseRootN));
+    return { mean: (arm) => arm.mean, sd, shrunk: (_, mean) => mean };
   }
   const [priorMean, priorSd] = [priorValue(setup, 'mean', 0), priorValue(setup, 'sd', 1)];
   function priorShare({ number, n }: Arm): Real {
     const worth = pow(sdOf(number).div(priorSd), 2);
     return select(n.gt(0), worth.div(worth.add(n)), real(1));
   }
+  const shrunk = (arm: Arm, mean: Real) => mean.add(priorShare(arm).mul(priorMean.sub(mean)));
   return {
-    mean: statistics.cached((arm) =>
-      select(arm.n.gt(0), arm.mean.add(priorShare(arm).mul(priorMean.sub(arm.mean))), priorMean),
-    ),
+    shrunk,
+    mean: statistics.cached((arm) => select(arm.n.gt(0), shrunk(arm, arm.mean), priorMean)),
     sd: statistics.cached((arm) => priorSd.mul(sqrt(priorShare(arm)))),
   };
 }
@@ -113,10 +119,10 @@ export interface Chances {
   cost: number;
 }
 
-const chancesOfDraws = new WeakMap<object, Chances>();
+const posteriors = new WeakMap<object, { chances: Chances; tails: Tails }>();
 
-/** The chance that each arm has the highest value of this index, if it is a `posteriorDraw` for which that is known. */
-export const chancesOf = (index: object): Chances | undefined => chancesOfDraws.get(index);
+/** What is known of the distribution of an index, if it is a `posteriorDraw`. */
+export const posteriorOf = (index: object) => posteriors.get(index);
 
 function chancesOfBest({ arms }: Setup, densities: () => Densities): Chances {
   const [chances, knownFor] = [laneArray(arms), laneArray(1)];
@@ -131,27 +137,54 @@ function chancesOfBest({ arms }: Setup, densities: () => Densities): Chances {
   };
 }
 
+/**
+ * On the scale of odds. A lower tail is no heavier than a normal one with the same variance below a mean of ½
+ * (Skorski 2023, "Bernstein-type bounds for beta distribution"), and than one with a variance of 1 / 4n anywhere.
+ */
+function betaTails(setup: Setup): Tails {
+  const { a, b } = betaPosterior(setup);
+  return {
+    quantile: (arm, tail) => betaUpperOdds(a(arm), b(arm), tail),
+    lowest(arm, mean) {
+      const centre = max(mean, 0)
+        .mul(arm.n)
+        .div(a(arm).add(b(arm)));
+      const widest = min(centre, 0.5);
+      const rate = centre.sub(sqrt(widest.mul(real(1).sub(widest)).div(arm.n)).mul(DRAW_DEVIATIONS));
+      return rate.div(real(1).sub(rate));
+    },
+    sdOf: (_, mean) => Math.sqrt(Math.max(0, mean * (1 - mean))),
+    costs: [200, 4],
+  };
+}
+
+function normalTails({ mean, sd, shrunk }: ReturnType<typeof normalPosterior>): Tails {
+  return {
+    quantile: (arm, tail) => mean(arm).add(sd(arm).mul(normalUpperQuantile(tail))),
+    lowest: (arm, least) => min(least, shrunk(arm, least)).sub(sd(arm).mul(DRAW_DEVIATIONS)),
+    sdOf: ({ parameters, rewards }) => (parameters.sd as number) ?? rewards.sds?.reduce((x, y) => Math.max(x, y)),
+    costs: [3, 1],
+  };
+}
+
 /** Draws from an arm's posterior, on some scale that rises with its mean. */
 export function posteriorDraw(setup: Setup): Term {
   const { arms, fixed, random, statistics } = setup;
   const ofArm = (term: Term) => (arm: Int) => term(statistics.of(arm));
+  function known(draw: Term, densities: () => Densities, tails: Tails): Term {
+    posteriors.set(draw, { chances: chancesOfBest(setup, densities), tails });
+    return draw;
+  }
   if (fixed(modelOf) === 'bernoulli') {
     const { a, b } = betaPosterior(setup);
     if (fixed(drawsLogOdds)) return (arm) => betaLogOdds(random, a(arm), b(arm));
     const draw = betaOddsDraw(setup, [a, b]);
     // Beyond this, rounding would spoil the integral.
     if (fixed(({ parameters }) => Object.values(parameters.prior ?? {}).some((shape) => shape > 1e9))) return draw;
-    chancesOfDraws.set(
-      draw,
-      chancesOfBest(setup, () => betas(ofArm(a), ofArm(b))),
-    );
-    return draw;
+    return known(draw, () => betas(ofArm(a), ofArm(b)), betaTails(setup));
   }
-  const { mean, sd } = normalPosterior(setup);
+  const posterior = normalPosterior(setup);
+  const { mean, sd } = posterior;
   const draw: Term = (arm) => mean(arm).add(sd(arm).mul(random.normal()));
-  chancesOfDraws.set(
-    draw,
-    chancesOfBest(setup, () => normals(arms, ofArm(mean), ofArm(sd))),
-  );
-  return draw;
+  return known(draw, () => normals(arms, ofArm(mean), ofArm(sd)), normalTails(posterior));
 }

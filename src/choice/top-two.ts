@@ -32,7 +32,7 @@ import type { Policy, PolicySetup, Round } from '../model/policy.ts';
 import { type Allocation, accelerated } from './accelerators.ts';
 import { indexRule } from './index/rule.ts';
 import { highest } from './index/scan.ts';
-import { chancesOf, posteriorDraw, posteriorParameters } from './posterior.ts';
+import { posteriorDraw, posteriorOf, posteriorParameters } from './posterior.ts';
 import { type Upsets, upsets } from './upsets.ts';
 
 export const topTwoParameters = {
@@ -162,7 +162,7 @@ export function topTwo(setup: Setup): Policy {
     when(random.uniform().ge(parameters.beta), () => arm.set(challengerOf(leader)));
     return arm.get();
   }
-  const [chances, sharesFrom] = [chancesOf(sample), topTwoShares(setup)];
+  const [chances, sharesFrom] = [posteriorOf(sample)?.chances, topTwoShares(setup)];
   const allocation: Allocation | undefined = chances && {
     plan: ({ t }, leap) => leap.atRandom(sharesFrom(chances.at(t))),
     random: true,

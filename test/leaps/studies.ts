@@ -106,6 +106,13 @@ export const STUDIES = {
   moss: immediate(distant, 'moss', 40_000),
   'kl-ucb': immediate({ type: 'bernoulli', means: [0.1, 0.9] }, 'kl-ucb', 140_000),
   'ocucb, which falls with t': immediate(distant, { type: 'ocucb', alpha: 1 }, 70_000),
+  'Gaussian Thompson': immediate({ ...distant, sds: [2, 0.7, 1] }, { type: 'thompson', sd: 0.6 }, 70_000),
+  'Gaussian Thompson with a prior': immediate(
+    { type: 'gaussian', means: [0, 2] },
+    { type: 'thompson', prior: { mean: -1, sd: 1 } },
+    20_000,
+  ),
+  'Beta Thompson': immediate({ type: 'bernoulli', means: [0.9, 0.1] }, 'thompson', 40_000, { inference: {} }),
   'greedy with a start': immediate(coins, { type: 'greedy', initial: 1 }, 5000),
   'a formula on exponential arms': immediate(
     { type: 'exponential', means: [0.2, 1] },

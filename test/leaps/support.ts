@@ -7,7 +7,7 @@ import { openCell } from '../../src/engine/open.ts';
 import { loadStudy } from '../../src/study/index.ts';
 
 /** So many comparisons are made that four standard errors would fail by chance. */
-const ERRORS = 4.7;
+export const ERRORS = 4.7;
 
 /** How a spec's one cell skips rounds: from which round its policy leaps, and whether replicates can be parked. */
 export async function leapsOf(spec) {

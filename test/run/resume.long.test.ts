@@ -83,10 +83,11 @@ test('progress inside one cell is saved, Ctrl-C exits with 130, and the folder t
 });
 
 test.each([
-  ['a fixed count', 1_500_001],
-  ['precision', { precision: 0.002, max: 1_500_001 }],
-])('a cell that is stopped again and again ends with the same bytes: %s', async (_, replicates) => {
-  const spec = { ...twoAds, replicates, policies: [{ type: 'ucb' }] };
+  ['a fixed count', { replicates: 1_500_001 }],
+  ['precision', { replicates: { precision: 0.002, max: 1_500_001 } }],
+  ['leaps', { replicates: 20_001, horizon: 1e7, record: { points: 9 } }],
+])('a cell that is stopped again and again ends with the same bytes: %s', async (_, change) => {
+  const spec = { ...twoAds, ...change, policies: [{ type: 'ucb' }] };
   const out = scratch();
   let stops = 0;
   for (let finished = false; !finished; ) {

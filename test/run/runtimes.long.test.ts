@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { onBernoulli, onGaussian } from '../policies/catalogue.ts';
 import { cli, root, scratch } from '../support/cli.ts';
 import { findTool } from '../support/tools.ts';
-import { digests } from './support.ts';
+import { digests, leaping } from './support.ts';
 
 const secondNode = findTool('second Node');
 
@@ -25,6 +25,7 @@ const STUDIES = {
       { type: 'index', formula: 'mean + (log(t) / n)^0.4' },
     ],
   },
+  leaps: leaping,
   contexts: {
     environment: [
       { type: 'linear', arms: 4, dimension: [2, 3] },

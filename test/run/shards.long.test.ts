@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mergeShards, readResults, runStudy } from '../../src/simulate.ts';
 import { cli, scratch } from '../support/cli.ts';
-import { digests, mixed, twoAds } from './support.ts';
+import { digests, leaping, mixed, twoAds } from './support.ts';
 
 async function runShards(spec, of: number) {
   const runs = [];
@@ -14,6 +14,7 @@ async function runShards(spec, of: number) {
 
 test.each([
   ['cells of many blocks', mixed, 3],
+  ['leaps', leaping, 3],
   ['more shards than blocks', { ...twoAds, replicates: 10 }, 5],
   [
     'a wide grid',

@@ -35,3 +35,19 @@ export const mixed = {
   replicates: 30_011,
   keep: { traces: 3, replicates: true },
 };
+
+/** Cells that skip rounds: on a leader, by thinning, in batches, and after a commitment or a stop. */
+export const leaping = {
+  horizon: 200_000,
+  replicates: 1500,
+  record: { points: 8 },
+  environment: { type: 'bernoulli', means: [0.9, 0.1] },
+  feedback: [{}, { batch: 10_000, delay: 15_000 }],
+  keep: { replicates: true, traces: 0 },
+  policies: [
+    'ucb1',
+    'thompson',
+    { type: 'etc', trials: 20 },
+    { type: 'uniform', stopping: { rule: 'posterior', every: 10_000 } },
+  ],
+};

@@ -5,13 +5,15 @@ import { int, laneArray, min, type Real, real, select, splitPass, variable, when
 import type { Node } from '../../kernel/node.ts';
 import { loopInStep } from '../../kernel/passes.ts';
 import { symbolically } from '../../kernel/symbolic.ts';
+import type { Term } from '../../model/arm-statistics.ts';
 import type { Parameters } from '../../model/parameters.ts';
 import type { Policy, PolicyCell, PolicySetup } from '../../model/policy.ts';
 import { isUndisturbed } from '../../model/timing.ts';
-import { type Allocation, accelerated, acceleratorsOf, type Choose } from '../accelerators.ts';
-import { chancesOf } from '../posterior.ts';
+import { type Accelerators, accelerated, acceleratorsOf, type Choose } from '../accelerators.ts';
+import { posteriorOf } from '../posterior.ts';
 import { RunningStatistics } from '../statistics/running.ts';
 import { isWindow, type SlidingWindow } from '../statistics/window.ts';
+import { thinning } from '../thinning.ts';
 import { byHighest } from './by-highest.ts';
 import { ARM, DRAWS, dependenciesOf, type Index, TOTAL } from './expression.ts';
 import { leadOf } from './lead.ts';
@@ -55,12 +57,14 @@ function armByArm(setup: PolicySetup, index: Index, options: ScanOptions): Polic
   };
 }
 
-/** The chances of being best, which Thompson sampling plays by. */
-function byPosterior(index: Index): Allocation | undefined {
-  const chances = chancesOf(index);
-  return (
-    chances && { plan: ({ t }, leap) => leap.atRandom(chances.at(t)), random: true, blind: false, cost: chances.cost }
-  );
+/** Thompson sampling plays by the chances of being best, and seldom leaves a clear leader. */
+function byPosterior(setup: PolicySetup, index: Index): Accelerators {
+  const { chances, tails } = posteriorOf(index) ?? {};
+  if (!chances || !tails) return {};
+  return {
+    allocation: { plan: ({ t }, leap) => leap.atRandom(chances.at(t)), random: true, blind: false, cost: chances.cost },
+    lead: thinning(setup, index as Term, tails),
+  };
 }
 
 function byExpression(setup: PolicySetup, expression: Node, pays = skippingPays): Policy {
@@ -145,7 +149,7 @@ export function indexRule<P extends Parameters>(typed: PolicySetup<P>, given: In
     const { writes } = effectsOf(() => index(statistics.of(int(0)), real(1)));
     return { choose: scanning(setup, index), index: writes.length === 0 ? shown(setup, index) : undefined };
   }
-  const [policy, allocation] = [byExpression(setup, expression), byPosterior(index)];
-  if (allocation) accelerated(policy.choose, { allocation });
+  const policy = byExpression(setup, expression);
+  accelerated(policy.choose, byPosterior(setup, index));
   return policy;
 }

@@ -20,8 +20,6 @@ export interface LeapPlan {
 
 /** Roughly the nanoseconds of one binomial draw, and of what goes with it. */
 const DRAW = 30;
-/** The same for a late round of an index policy, nearly all of which continue a streak. */
-const ROUND_IN_STREAK = 3;
 /** A leap costs about as much as this many rounds. */
 const SHORTEST_LEAP = 16;
 
@@ -70,35 +68,25 @@ export function planAllocation(opened: Opened, { random, blind, cost }: Allocati
   return { after: 0, nanoseconds, pauseAfter };
 }
 
-/**
- * Leaps once the best arm has so many plays that its mean hardly moves. A rival is dropped when a play takes its index
- * below the leader's, so its margin is about the step of that play; the lengths of safe leaps follow from that.
- */
+/** Leaps once the best arm has so many plays that its mean hardly moves. */
 export function planLead(opened: Opened, lead: Lead, rangeOf: (input: Real) => Interval): LeapPlan | undefined {
   const { cell, facts, policyCell } = opened;
   const { horizon } = cell;
   const { means, spread = 0, arms } = facts;
-  if (!means || !isImmediate(cell.feedback)) return undefined;
+  if (!means || arms < 2 || !isImmediate(cell.feedback)) return undefined;
   const [best, ...others] = [...means].sort((a, b) => b - a);
-  const gap = best - (others[0] ?? best - 1);
+  const gap = best - others[0];
   if (gap === 0) return undefined;
   const rivals = others.reduce((sum, mean) => sum + maths.square(gap / (best - mean)), 0);
-
-  /** How many tries it takes for t to grow by the factor e. */
-  function triesAt(t: number): number {
-    const leaders = lead.indexAt(rangeOf, best, t, t);
-    let plays = 1;
-    while (plays < t && lead.indexAt(rangeOf, best - gap, plays, t) > leaders) plays *= 2;
-    return plays < t / 4 ? (5 * rivals * plays * (spread + gap)) / (spread + gap / 2) + 20 : Infinity;
-  }
+  const triesAt = (t: number) => rivals * lead.triesAt(t, { cell: policyCell, rangeOf, best, gap, spread }) + 20;
 
   const warmup = arms * Math.max(1, policyCell.options.warmup ?? 0);
   const fixedCost = (stopsOf(cell) * lead.cost) / horizon;
   for (let after = maths.powerOfTwoAbove(Math.max(512, warmup)); 2 * after < horizon; after *= 2) {
-    if ((triesAt(after) * lead.cost) / after + fixedCost > ROUND_IN_STREAK / 2) continue;
+    if ((triesAt(after) * lead.cost) / after + fixedCost > lead.roundCost / 2) continue;
     const tries = triesAt(horizon) * maths.log(horizon / after) + stopsOf(cell);
     const pauseAfter = (round: number) => Math.min(laterRecorded(cell, round), maths.powerOfTwoAbove(round + 1));
-    return { after, nanoseconds: after * ROUND_IN_STREAK + Math.min(tries, horizon) * lead.cost, pauseAfter };
+    return { after, nanoseconds: after * lead.roundCost + Math.min(tries, horizon) * lead.cost, pauseAfter };
   }
   return undefined;
 }
