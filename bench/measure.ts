@@ -85,14 +85,22 @@ export function timeProduct(spec: Workload, effort: Effort & { workerOnly?: bool
   return timeCalls(call, spec.horizon, effort);
 }
 
+/** The lines of JSON that a script in `peers` prints. */
+export function runPeer(script: string, args: string[]) {
+  const python = process.env.MANYARMS_PYTHON ?? here('../.peers/bin/python');
+  const output = execFileSync(python, [here(`peers/${script}`), ...args], { encoding: 'utf8' });
+  return output
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
 /** Times a peer on each spec, in one process. */
 export function timePeer(peer: 'numba' | 'jax', specs: Workload[], flags: string[] = []): Map<Workload, Timing> {
   if (!specs.length) return new Map();
   console.error(`Timing ${peer} on ${specs.length} workloads`);
-  const python = process.env.MANYARMS_PYTHON ?? here('../.peers/bin/python');
-  const args = [here('peers/run.py'), peer, ...flags, ...specs.map(specFile)];
-  const lines = execFileSync(python, args, { encoding: 'utf8' }).trim().split('\n');
-  return new Map(specs.map((spec, index) => [spec, JSON.parse(lines[index])]));
+  const timings = runPeer('run.py', [peer, ...flags, ...specs.map(specFile)]);
+  return new Map(specs.map((spec, index) => [spec, timings[index]]));
 }
 
 const MAX_STANDARD_ERRORS = 4.5;

@@ -37,6 +37,30 @@ async function besidePlain(wanted: Filter): Promise<void> {
   printTable('Nanoseconds a round beside a plainer policy', header, rows);
 }
 
+async function underDelays(wanted: Filter): Promise<void> {
+  const rows = [];
+  for (const type of ['kl-ucb', 'bayes-ucb'].filter((name) => wanted(`${name} delay`))) {
+    for (const arms of [2, 10, 100]) {
+      const environment = environmentsOf(arms)['bernoulli spread'];
+      const time = async (delay: unknown) =>
+        (
+          await timeProduct(
+            { horizon: 10_000, environment, feedback: { delay }, policies: [{ type }] },
+            { seconds: 0.3 },
+          )
+        ).nanoseconds;
+      const [plain, short, long] = [
+        await time(0),
+        await time({ draw: 'geometric', mean: 10 }),
+        await time({ draw: 'geometric', mean: 100 }),
+      ];
+      rows.push([type, arms, plain, short, long, short / plain, long / plain]);
+    }
+  }
+  const header = ['Policy', 'Arms', 'No delay', 'Mean 10', 'Mean 100', 'Times as long at 10', 'At 100'];
+  printTable('Nanoseconds a round under a geometric delay, which may take three times as long', header, rows);
+}
+
 async function onSegments(wanted: Filter): Promise<void> {
   const means = spaced(10, 0.1, 0.82);
   const segments = Array.from({ length: 50 }, (_, s) => ({ means: means.map((_, arm) => means[(7 * arm + s) % 10]) }));
@@ -54,5 +78,6 @@ async function onSegments(wanted: Filter): Promise<void> {
 /** Cases that would be far slower than their neighbours without a shortcut of their own. */
 export async function corners(wanted: Filter): Promise<void> {
   await besidePlain(wanted);
+  await underDelays(wanted);
   await onSegments(wanted);
 }
