@@ -63,6 +63,7 @@ export class Coordinator {
 
   /** Takes on the jobs that have been made since the last call. */
   private admit(): void {
+    if (this.admitted === this.jobs.byKey.size) return;
     const jobs = [...this.jobs.byKey.values()].slice(this.admitted);
     this.admitted += jobs.length;
     this.scheduler.queue(jobs);
@@ -121,24 +122,25 @@ export class Coordinator {
           .catch((error) => stop.abort(error));
       }
     };
-    const report = () => onProgress?.(this.progress(executor.workers));
-    let ticker: ReturnType<typeof setInterval> | undefined;
-    const tick = () => {
+    let totalsKnown = false;
+    const report = () => totalsKnown && onProgress?.(this.progress(executor.workers));
+    const ticker = setInterval(() => {
       try {
+        this.admit();
         launch();
         report();
         this.announce();
       } catch (error) {
         stop.abort(error);
       }
-    };
+    }, PROGRESS_MILLISECONDS);
 
     try {
       launch();
       await planned;
       this.admit();
       brief &&= this.scheduler.pendingSeconds < BRIEF_SECONDS;
-      ticker = setInterval(tick, PROGRESS_MILLISECONDS);
+      totalsKnown = true;
       launch();
       report();
       for (let saved = performance.now(); this.flights.size; ) {

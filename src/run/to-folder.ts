@@ -36,7 +36,7 @@ export interface Destination {
 export async function executeToFolder(run: Run, { out, overwrite, shard, source }: Destination): Promise<RunInfo> {
   const { study, signal, onMessage } = run;
   // The first cells of a long sweep keep the workers busy while the jobs of the others are made.
-  const jobs = await planJobs(study, signal, undefined, Math.max(FIRST_JOBS, study.cells.length / 8));
+  const jobs = await planJobs(study, signal, undefined, Math.max(FIRST_JOBS, study.cells.length / 16));
   return inFolder(out, { study, shard, overwrite, signal, onMessage }, async (folder) => {
     if (shard || !folder.checkpoint.isEmpty) await planJobs(study, signal, jobs);
     const { damaged } = await folder.checkpoint.restore(jobs, signal);

@@ -33,6 +33,18 @@ test("a cell's numbers do not depend on the other cells, nor on its label", asyn
   expect(column(among.summary, 'trials')).toEqual([5, 20, null, null]);
 });
 
+test('a long sweep, begun before all its jobs are made, gives true totals and the numbers of a run in memory', async () => {
+  const sweep = { type: 'ucb', width: { from: 1, to: 3, points: 1500 } };
+  const spec = { ...twoAds, horizon: 10, replicates: 8, policies: [sweep, { ...sweep, label: 'twin' }] };
+  const seen = [];
+  const { out } = await runStudy(spec, { workers: 2, out: scratch(), onProgress: (progress) => seen.push(progress) });
+  // Twins share their work.
+  for (const progress of seen) expect(progress).toMatchObject({ totalCells: 3000, totalRounds: 1500 * 8 * 10 });
+  expect(seen.at(-1)).toMatchObject({ cells: 3000, rounds: 1500 * 8 * 10 });
+  const [saved, held] = [await readResults(out), await simulate(spec, { workers: 2 })];
+  expect(column(saved.summary, 'reward_mean')).toEqual(column(held.summary, 'reward_mean'));
+});
+
 test('a var named like a result column keeps both', async () => {
   const environment = { type: 'gaussian', means: [0, 'mean'] };
   const { arms } = await simulate({
