@@ -21,7 +21,9 @@ async function importDefinition(kind: 'policy' | 'environment', module: FileRef,
   const given = exported.default as Exports | undefined;
   const definition = (given?.default ?? given) as Exports;
   const ways = kind === 'policy' ? ['create', 'trace', 'index'] : ['create', 'trace'];
-  if (ways.filter((way) => typeof definition?.[way] === (way === 'index' ? 'string' : 'function')).length !== 1) {
+  const taken = ways.filter((way) => typeof definition?.[way] === (way === 'index' ? 'string' : 'function'));
+  if (taken.length > 1) throw refuse(`has ${taken.join(' and ')}, and may have only one of them`);
+  if (taken.length === 0) {
     throw refuse(
       `must export as its default a ${kind} with a trace or a create function${kind === 'policy' ? ', or an index formula' : ''}`,
     );

@@ -233,3 +233,8 @@ it.each(['new Set([k])', '[k ? Infinity : NaN]'])(
     expect(cells.map(({ regret }) => regret.mean)).toEqual([0, 50]);
   },
 );
+
+it('a module that is written in two ways is told to pick one', () =>
+  expect(run({}, { policy: "{ index: 'mean', trace: () => ({}) }" })).rejects.toThrow(
+    'has trace and index, and may have only one of them',
+  ));
