@@ -1,10 +1,11 @@
 /** The chance that each of some independent normal or Beta variables is the largest, within 1e-5. */
 import * as maths from '../maths/elementary.ts';
 import { loop, when } from './control.ts';
-import { exp, logPositive, max, min, roughExp, sqrt } from './math.ts';
+import { exp, logPositive, max, min, sqrt } from './math.ts';
 import { greatest, type LaneArray, repeatUntil, scratchArray, variable } from './memory.ts';
+import { singleExp } from './single.ts';
 import { stirlingError } from './special.ts';
-import { type Bool, type Int, type Real, real, select } from './value.ts';
+import { type Bool, type Int, type Real, real, type Single, select } from './value.ts';
 
 /** Densities on one axis, each given by three numbers and negligible outside an interval. */
 export interface Densities {
@@ -17,11 +18,11 @@ export interface Densities {
 const REACH = 5;
 
 export function normals(count: number, meanOf: (i: Int) => Real, sdOf: (i: Int) => Real): Densities {
-  const [top, widest] = [greatest(count, meanOf), greatest(count, sdOf)];
+  const [top, widest] = [greatest(count, meanOf), max(greatest(count, sdOf), 1e-90)];
   return {
     describe(i) {
-      // A variable without noise becomes a narrow peak.
-      const [mean, sd] = [meanOf(i).sub(top), max(sdOf(i), widest.mul(1e-7), 1e-90)];
+      // The axis is scaled to suit float32, and a variable without noise becomes a narrow peak.
+      const [mean, sd] = [max(meanOf(i).sub(top).div(widest), -100), max(sdOf(i).div(widest), 1e-7)];
       const terms = [mean, real(1).div(sd.mul(sd)), logPositive(sd.mul(Math.sqrt(2 * Math.PI))).neg()];
       return { terms, low: mean.sub(sd.mul(REACH)), high: mean.add(sd.mul(REACH)), step: sd };
     },
@@ -36,11 +37,17 @@ export function normals(count: number, meanOf: (i: Int) => Real, sdOf: (i: Int) 
 
 /** `stirlingError` by way of x + 1, where it is far closer. Above 100 that step would only add rounding. */
 function closerError(x: Real): Real {
-  const step = x
-    .add(0.5)
-    .mul(logPositive(x.add(1).div(x)))
-    .sub(1);
-  return select(x.lt(100), stirlingError(x.add(1)).add(step), stirlingError(x));
+  const isSmall = x.lt(100);
+  const error = variable(stirlingError(select(isSmall, x.add(1), x)));
+  when(isSmall, () =>
+    error.add(
+      x
+        .add(0.5)
+        .mul(logPositive(x.add(1).div(x)))
+        .sub(1),
+    ),
+  );
+  return error.get();
 }
 
 /** For shapes of at least 1. They are taken on the axis of log odds, where they are smooth. */
@@ -70,36 +77,33 @@ export function betas(aOf: (i: Int) => Real, bOf: (i: Int) => Real): Densities {
 }
 
 /** What an end of a step of length h gives to its integral, by Hermite's rule of order 6. `side` is 1 for the lower end. */
-function hermite(h: Real, side: 1 | -1): (derivatives: Real[]) => Real {
-  const weights = [
-    h.mul(0.5),
-    h.mul(h).mul(side / 10),
-    h
-      .mul(h)
-      .mul(h)
-      .mul(1 / 120),
-  ];
+function hermite(h: Single, side: 1 | -1): (derivatives: Single[]) => Single {
+  const squared = h.mul(h);
+  const weights = [h.mul(0.5), squared.mul(side / 10), squared.mul(h).mul(1 / 120)];
   return (derivatives) => derivatives.map((value, order) => value.mul(weights[order])).reduce((a, b) => a.add(b));
 }
 
 /**
  * Integrates each density times the others' distribution functions, from the top down. Those functions are integrated
  * on the way, so a point costs one exponential for each variable, and it ends once some variable is surely above it.
+ * Only the logarithms of densities need float64.
  */
 export function chancesOfLargest(densities: Densities, chances: LaneArray): void {
   const count = chances.length;
-  const arrays = (length: number) => Array.from({ length }, () => scratchArray(count));
-  const [terms, density, [highs, steps, below]] = [arrays(3), arrays(3), arrays(3)];
+  const reals = () => [0, 1, 2].map(() => scratchArray(count));
+  const singles = () => [0, 1, 2].map(() => scratchArray(count, 'single'));
+  const [terms, [highs, steps], density, [below, sums]] = [reals(), reals(), singles(), singles()];
+  const [zero, one] = [real(0).single(), real(1).single()];
   // The largest of many variables is narrower than each.
   const fineness = 1 / (1.15 + maths.log(count) / 2.5);
-  const [x, end, lastStep] = [variable(-Infinity), variable(-Infinity), variable(0)];
+  const [x, end, lastStep] = [variable(-Infinity), variable(-Infinity), variable(zero)];
   loop(count, (i) => {
     const described = densities.describe(i);
     for (const [k, term] of described.terms.entries()) terms[k].set(i, term);
     highs.set(i, described.high);
     steps.set(i, described.step.mul(fineness));
     below.set(i, 1);
-    chances.set(i, 0);
+    sums.set(i, 0);
     x.set(max(x.get(), described.high));
     end.set(max(end.get(), described.low));
   });
@@ -108,13 +112,13 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
     const [here, arriving] = [x.get(), hermite(lastStep.get(), 1)];
     const logDensity = densities.at(here);
     // `all` is the product of the distribution functions, and `slope` and `bend` the derivatives of its logarithm.
-    const [all, slope, bend, step] = [variable(1), variable(0), variable(0), variable(Infinity)];
+    const [all, slope, bend, step] = [variable(one), variable(zero), variable(zero), variable(Infinity)];
     loop(count, (i) => {
-      const [value, first, second] = logDensity(terms.map((array) => array.get(i)));
-      const f = select(here.lt(highs.get(i)), roughExp(max(value, -700)), 0);
+      const [value, first, second] = logDensity(terms.map((array) => array.get(i))).map((part) => part.single());
+      const f = select(here.lt(highs.get(i)), singleExp(value), 0);
       const derivatives = [f, f.mul(first), f.mul(first.mul(first).add(second))];
-      const cdf = max(below.get(i).sub(arriving(derivatives)), 1e-9);
-      const ratios = derivatives.map((derivative) => derivative.mul(real(1).div(cdf)));
+      const cdf = max(below.get(i).sub(arriving(derivatives)), 1e-7);
+      const ratios = derivatives.map((derivative) => derivative.mul(one.div(cdf)));
       for (const [k, ratio] of ratios.entries()) density[k].set(i, ratio);
       below.set(i, cdf);
       all.set(all.get().mul(cdf));
@@ -123,17 +127,18 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
       // A long step stops just short of a density that lies ahead.
       step.set(min(step.get(), max(steps.get(i), here.sub(highs.get(i)).sub(steps.get(i).mul(0.01)))));
     });
-    const leaving = hermite(step.get(), -1);
+    const h = step.get().single();
+    const leaving = hermite(h, -1);
     loop(count, (i) => {
       const [r, r1, r2] = density.map((array) => array.get(i));
       const [others, othersBend] = [slope.get().sub(r), bend.get().sub(r1).add(r.mul(r))];
       const second = r2.add(r1.mul(others).mul(2)).add(r.mul(others.mul(others).add(othersBend)));
       const integrand = [r, r1.add(r.mul(others)), second];
-      chances.add(i, all.get().mul(arriving(integrand).add(leaving(integrand))));
-      below.set(i, below.get(i).mul(real(1).sub(leaving([r, r1, r2]))));
+      sums.add(i, all.get().mul(arriving(integrand).add(leaving(integrand))));
+      below.set(i, below.get(i).mul(one.sub(leaving([r, r1, r2]))));
     });
     x.set(here.sub(step.get()));
-    lastStep.set(step.get());
+    lastStep.set(h);
     return here.gt(end.get()).and(all.get().gt(1e-6)).not();
   }
 
@@ -141,6 +146,6 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
   loop(count, (i) => rivals.add(highs.get(i).gt(end.get()).real()));
   when(rivals.get().gt(0), () => repeatUntil(integrateStep));
   loop(count, (i) =>
-    chances.set(i, select(rivals.get().gt(0), max(chances.get(i), 0), highs.get(i).gt(end.get()).real())),
+    chances.set(i, select(rivals.get().gt(0), max(sums.get(i).real(), 0), highs.get(i).gt(end.get()).real())),
   );
 }

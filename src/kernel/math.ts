@@ -101,12 +101,6 @@ const exponential = primitive({ bounds: rising(maths.exp).bounds }, (operand: Re
 
 export const exp = (x: Operand<'real'>): Real => exponential(real(x));
 
-/** `exp` to 7 digits, for an x from -700 to 700, in half the time. */
-export function roughExp(x: Real): Real {
-  const twos = floor(x.mul(Math.LOG2E).add(0.5));
-  return polynomial(x.sub(twos.mul(Math.LN2)), EXP_SERIES.slice(0, 7)).mul(twoToThe(twos));
-}
-
 export const POWER: Traits = {
   bounds: (base, exponent) => (base.low >= 0 ? atCorners(maths.pow)(base, exponent) : ANYTHING),
   slopes: (base, exponent) => [base.low >= 0 ? signOf(exponent) : Number.NaN, Number.NaN],
