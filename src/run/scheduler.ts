@@ -50,7 +50,8 @@ export class Scheduler {
     const earlier = this.stack.splice(0);
     const urgency = (job: Job) => Math.max(job.cost(Math.min(job.plan.blockSize, job.total)), LONG_BLOCK_SECONDS);
     for (const job of jobs.toReversed()) this.offer(job);
-    this.stack = this.stack.concat(earlier).sort((a, b) => urgency(a) - urgency(b));
+    // Once Arrow has loaded, `concat` can give an array whose `pop` takes time in proportion to its length.
+    this.stack = [...this.stack, ...earlier].sort((a, b) => urgency(a) - urgency(b));
   }
 
   /** Puts a job's pending replicates next in line. */
