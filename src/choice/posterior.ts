@@ -145,15 +145,18 @@ function betaTails(setup: Setup): Tails {
   const { a, b } = betaPosterior(setup);
   return {
     quantile: (arm, tail) => betaUpperOdds(a(arm), b(arm), tail),
-    lowest(arm, mean) {
-      const centre = max(mean, 0)
-        .mul(arm.n)
-        .div(a(arm).add(b(arm)));
+    lowest(arm, mean, later) {
+      const worth = a(arm).add(b(arm));
+      const now = a(arm).add(arm.n.mul(mean).sub(arm.sum));
+      const centre = max(min(now.div(worth), now.add(later.mul(mean)).div(worth.add(later))), 0);
       const widest = min(centre, 0.5);
-      const rate = centre.sub(sqrt(widest.mul(real(1).sub(widest)).div(arm.n)).mul(DRAW_DEVIATIONS));
+      const rate = centre.sub(sqrt(widest.mul(real(1).sub(widest)).div(worth)).mul(DRAW_DEVIATIONS));
       return rate.div(real(1).sub(rate));
     },
-    sdOf: (_, mean) => Math.sqrt(Math.max(0, mean * (1 - mean))),
+    beliefs({ parameters }, mean) {
+      const { a, b } = (parameters.prior ?? { a: 1, b: 1 }) as Record<string, number>;
+      return { sd: Math.sqrt(Math.max(0, mean * (1 - mean))), priorMean: a / (a + b), priorWorth: a + b };
+    },
     costs: [200, 4],
   };
 }
@@ -162,7 +165,11 @@ function normalTails({ mean, sd, shrunk }: ReturnType<typeof normalPosterior>): 
   return {
     quantile: (arm, tail) => mean(arm).add(sd(arm).mul(normalUpperQuantile(tail))),
     lowest: (arm, least) => min(least, shrunk(arm, least)).sub(sd(arm).mul(DRAW_DEVIATIONS)),
-    sdOf: ({ parameters, rewards }) => (parameters.sd as number) ?? rewards.sds?.reduce((x, y) => Math.max(x, y)),
+    beliefs({ parameters, rewards }) {
+      const sd = (parameters.sd as number) ?? rewards.sds?.reduce((x, y) => Math.max(x, y));
+      const prior = (parameters.prior ?? { mean: 0, sd: Infinity }) as Record<string, number>;
+      return { sd, priorMean: prior.mean, priorWorth: (sd / prior.sd) * (sd / prior.sd) };
+    },
     costs: [3, 1],
   };
 }

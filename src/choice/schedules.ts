@@ -1,5 +1,5 @@
 /** Ways to choose that say what they will do ahead, which lets the engine skip rounds. */
-import { type Int, int, laneArray, max, type Real, real, select, variable, when } from '../kernel/index.ts';
+import { ensure, type Int, int, laneArray, max, type Real, real, select, variable, when } from '../kernel/index.ts';
 import type { Policy, Round } from '../model/policy.ts';
 import { type Allocation, accelerated, type Choose } from './accelerators.ts';
 import type { Arms } from './index/scan.ts';
@@ -9,6 +9,8 @@ import { armWeights } from './weights.ts';
 export const FOR_GOOD = 2 ** 31 - 1;
 /** The `arm` of a stretch that plays the arms in turn, by `step`. */
 export const IN_TURN = -1;
+
+export const noValidArm = (arms: number) => `the policy chose no valid arm: it must be from 0 to ${arms - 1}`;
 
 /** A `choose` that plays the arm which `decide` gives, and asks again only once the `step` has reached `until`. */
 export function inStretches({ arms }: { arms: number }, decide: (round: Round) => { arm: Int; until: Int }): Choose {
@@ -21,6 +23,7 @@ export function inStretches({ arms }: { arms: number }, decide: (round: Round) =
     when(round.step.ge(until()), () => {
       const stretch = decide(round);
       const [given, last] = [int(stretch.arm), max(stretch.until, round.step.add(1))];
+      ensure(given.ge(IN_TURN).and(given.lt(arms)), noValidArm(arms));
       arm.set(0, given);
       current.set(given);
       end.set(0, select(given.eq(IN_TURN), last.neg(), last));

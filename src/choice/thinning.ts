@@ -16,15 +16,15 @@ export const DRAW_DEVIATIONS = 10.1;
 /** What thinning needs to know of a posterior, on the scale of its draws. */
 export interface Tails {
   quantile(arm: Arm, tail: Real): Real;
-  /** A bound under the arm's draws, if its sample mean never falls below `mean`. */
-  lowest(arm: Arm, mean: Real): Real;
-  /** On the host: the standard deviation that it takes a reward with this mean to have. */
-  sdOf(cell: PolicyCell, mean: number): number;
+  /** A bound under the arm's draws through some later plays, if its sample mean never falls below `mean`. */
+  lowest(arm: Arm, mean: Real, later: Real): Real;
+  /** On the host: the sd that it assumes of rewards with this mean; the prior's mean, and its worth in rewards. */
+  beliefs(cell: PolicyCell, mean: number): { sd: number; priorMean: number; priorWorth: number };
   /** Roughly the nanoseconds of a quantile, and of a draw. */
   costs: [quantile: number, draw: number];
 }
 
-export function thinning(setup: PolicySetup, draw: Term, { quantile, lowest, sdOf, costs }: Tails): Lead {
+export function thinning(setup: PolicySetup, draw: Term, { quantile, lowest, beliefs, costs }: Tails): Lead {
   const { arms, random, statistics } = setup;
   const { leader, rivalAt, span, attempt } = staying(setup);
   /** The tail of a proposal that is due in the next round, or 0. */
@@ -57,10 +57,14 @@ export function thinning(setup: PolicySetup, draw: Term, { quantile, lowest, sdO
     },
     // A rival wins as often as Lai and Robbins say. The leader's bound lies low, where the rival's tail is thicker.
     triesAt(t, { cell, best, gap, spread }) {
-      const sd = Math.max(sdOf(cell, best), sdOf(cell, best - gap));
-      const slack = (DRAW_DEVIATIONS * sd + 5 * spread) / (gap * Math.sqrt(t));
+      const [leader, rival] = [best, best - gap].map((mean) => beliefs(cell, mean));
+      const sd = Math.max(leader.sd, rival.sd);
+      const wins = 2 * maths.square(sd / gap);
+      // A prior narrows the rival's posterior as plays do, and takes plays to overcome.
+      const plays = wins * maths.log(t) + leader.priorWorth * (1 + Math.abs(leader.priorMean - best) / gap);
+      const slack = (DRAW_DEVIATIONS + (5 * spread) / (sd || spread || 1)) * Math.sqrt(plays / (2 * t * maths.log(t)));
       const proposals = maths.exp(maths.log(t) * (1 - maths.square(Math.max(0, 1 - slack))));
-      return 10 * (arms - 1) * (2 * maths.square(sd / gap) + 1) * proposals;
+      return 10 * (arms - 1) * (plays / maths.log(t) + 1) * proposals;
     },
   };
 }

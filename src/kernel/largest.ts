@@ -7,10 +7,10 @@ import { singleExp } from './single.ts';
 import { stirlingError } from './special.ts';
 import { type Bool, type Int, type Real, real, type Single, select } from './value.ts';
 
-/** Densities on one axis, each given by three numbers and negligible outside an interval. */
+/** Densities on one axis, each given by three numbers, about as wide as its `scale`, and negligible outside an interval. */
 export interface Densities {
-  describe(i: Int): { terms: Real[]; low: Real; high: Real; step: Real };
-  /** The logarithm of a density at x, and its first two derivatives. */
+  describe(i: Int): { terms: Real[]; scale: Real; low: Real; high: Real; step: Real };
+  /** The logarithm of a density at x times √(2π) of its scale, and its first two derivatives. */
   at(x: Real): (terms: Real[]) => Real[];
 }
 
@@ -18,19 +18,26 @@ export interface Densities {
 const REACH = 5;
 
 export function normals(count: number, meanOf: (i: Int) => Real, sdOf: (i: Int) => Real): Densities {
-  const [top, widest] = [greatest(count, meanOf), max(greatest(count, sdOf), 1e-90)];
+  // Every variable that can be the largest reaches this point, so from here even the narrowest keeps its digits.
+  const origin = greatest(count, (i) => meanOf(i).sub(sdOf(i).mul(REACH)));
   return {
     describe(i) {
-      // The axis is scaled to suit float32, and a variable without noise becomes a narrow peak.
-      const [mean, sd] = [max(meanOf(i).sub(top).div(widest), -100), max(sdOf(i).div(widest), 1e-7)];
-      const terms = [mean, real(1).div(sd.mul(sd)), logPositive(sd.mul(Math.sqrt(2 * Math.PI))).neg()];
-      return { terms, low: mean.sub(sd.mul(REACH)), high: mean.add(sd.mul(REACH)), step: sd };
+      // A variable without noise becomes a narrow peak.
+      const [mean, sd] = [meanOf(i).sub(origin), max(sdOf(i), 1e-140)];
+      const reach = sd.mul(REACH);
+      return {
+        terms: [mean, real(1).div(sd), real(0)],
+        scale: sd,
+        low: mean.sub(reach),
+        high: mean.add(reach),
+        step: sd,
+      };
     },
     at:
       (x) =>
-      ([mean, precision, constant]) => {
-        const slope = mean.sub(x).mul(precision);
-        return [constant.sub(slope.mul(mean.sub(x)).mul(0.5)), slope, precision.neg()];
+      ([mean, inverseSd]) => {
+        const z = mean.sub(x).mul(inverseSd);
+        return [z.mul(z).mul(-0.5), z.mul(inverseSd), inverseSd.mul(inverseSd).neg()];
       },
   };
 }
@@ -60,12 +67,11 @@ export function betas(aOf: (i: Int) => Real, bOf: (i: Int) => Real): Densities {
       const constant = n
         .mul(logPositive(n.div(b)))
         .sub(a.mul(mode))
-        .sub(logPositive(scale.mul(Math.sqrt(2 * Math.PI))))
         .add(closerError(n).sub(closerError(a)).sub(closerError(b)));
       // The smaller a shape, the heavier the tail on its side and the steeper the other.
       const reach = (shape: Real) => real(11).div(sqrt(shape)).add(REACH).mul(scale);
       const step = scale.div(real(1.2).div(min(a, b)).add(1));
-      return { terms: [a, n, constant], low: mode.sub(reach(a)), high: mode.add(reach(b)), step };
+      return { terms: [a, n, constant], scale, low: mode.sub(reach(a)), high: mode.add(reach(b)), step };
     },
     at(x) {
       const odds = exp(x);
@@ -86,22 +92,23 @@ function hermite(h: Single, side: 1 | -1): (derivatives: Single[]) => Single {
 /**
  * Integrates each density times the others' distribution functions, from the top down. Those functions are integrated
  * on the way, so a point costs one exponential for each variable, and it ends once some variable is surely above it.
- * Only the logarithms of densities need float64.
+ * Only the logarithms of densities need float64. The rest is in units of the longer step at a point, which suits float32.
  */
 export function chancesOfLargest(densities: Densities, chances: LaneArray): void {
   const count = chances.length;
   const reals = () => [0, 1, 2].map(() => scratchArray(count));
   const singles = () => [0, 1, 2].map(() => scratchArray(count, 'single'));
-  const [terms, [highs, steps], density, [below, sums]] = [reals(), reals(), singles(), singles()];
+  const [terms, [highs, steps, peaks], density, [below, sums]] = [reals(), reals(), singles(), singles()];
   const [zero, one] = [real(0).single(), real(1).single()];
   // The largest of many variables is narrower than each.
   const fineness = 1 / (1.15 + maths.log(count) / 2.5);
-  const [x, end, lastStep] = [variable(-Infinity), variable(-Infinity), variable(zero)];
+  const [x, end, lastStep] = [variable(-Infinity), variable(-Infinity), variable(0)];
   loop(count, (i) => {
     const described = densities.describe(i);
     for (const [k, term] of described.terms.entries()) terms[k].set(i, term);
     highs.set(i, described.high);
     steps.set(i, described.step.mul(fineness));
+    peaks.set(i, real(1 / Math.sqrt(2 * Math.PI)).div(described.scale));
     below.set(i, 1);
     sums.set(i, 0);
     x.set(max(x.get(), described.high));
@@ -109,14 +116,23 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
   });
 
   function integrateStep(): Bool {
-    const [here, arriving] = [x.get(), hermite(lastStep.get(), 1)];
+    const here = x.get();
+    // A long step stops just short of a density that lies ahead.
+    const next = greatest(count, (i) => min(here.sub(steps.get(i)), highs.get(i).add(steps.get(i).mul(0.01))));
+    const unit = max(lastStep.get(), here.sub(next));
+    const [arriving, leaving] = [
+      hermite(lastStep.get().div(unit).single(), 1),
+      hermite(here.sub(next).div(unit).single(), -1),
+    ];
     const logDensity = densities.at(here);
     // `all` is the product of the distribution functions, and `slope` and `bend` the derivatives of its logarithm.
-    const [all, slope, bend, step] = [variable(one), variable(zero), variable(zero), variable(Infinity)];
+    const [all, slope, bend] = [variable(one), variable(zero), variable(zero)];
     loop(count, (i) => {
-      const [value, first, second] = logDensity(terms.map((array) => array.get(i))).map((part) => part.single());
-      const f = select(here.lt(highs.get(i)), singleExp(value), 0);
-      const derivatives = [f, f.mul(first), f.mul(first.mul(first).add(second))];
+      const [value, first, second] = logDensity(terms.map((array) => array.get(i)));
+      const [rise, curve] = [first.mul(unit).single(), second.mul(unit.mul(unit)).single()];
+      const f = singleExp(value.single()).mul(peaks.get(i).mul(unit).single());
+      const isReached = here.lt(highs.get(i));
+      const derivatives = [f, f.mul(rise), f.mul(rise.mul(rise).add(curve))].map((part) => select(isReached, part, 0));
       const cdf = max(below.get(i).sub(arriving(derivatives)), 1e-7);
       const ratios = derivatives.map((derivative) => derivative.mul(one.div(cdf)));
       for (const [k, ratio] of ratios.entries()) density[k].set(i, ratio);
@@ -124,11 +140,7 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
       all.set(all.get().mul(cdf));
       slope.add(ratios[0]);
       bend.add(ratios[1].sub(ratios[0].mul(ratios[0])));
-      // A long step stops just short of a density that lies ahead.
-      step.set(min(step.get(), max(steps.get(i), here.sub(highs.get(i)).sub(steps.get(i).mul(0.01)))));
     });
-    const h = step.get().single();
-    const leaving = hermite(h, -1);
     loop(count, (i) => {
       const [r, r1, r2] = density.map((array) => array.get(i));
       const [others, othersBend] = [slope.get().sub(r), bend.get().sub(r1).add(r.mul(r))];
@@ -137,8 +149,8 @@ export function chancesOfLargest(densities: Densities, chances: LaneArray): void
       sums.add(i, all.get().mul(arriving(integrand).add(leaving(integrand))));
       below.set(i, below.get(i).mul(one.sub(leaving([r, r1, r2]))));
     });
-    x.set(here.sub(step.get()));
-    lastStep.set(h);
+    x.set(next);
+    lastStep.set(here.sub(next));
     return here.gt(end.get()).and(all.get().gt(1e-6)).not();
   }
 

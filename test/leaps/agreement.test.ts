@@ -42,6 +42,7 @@ it.each([
   { policies: [{ type: 'index', formula: 'abs(mean) + 1 / n' }] },
   { policies: [{ type: 'index', formula: 'mean + normal() / n' }], feedback: { batch: 1e4 } },
   { policies: [{ type: 'ucb1', restart: 'doubling' }] },
+  { policies: [{ type: 'thompson', prior: { mean: 9, sd: 0.003 } }] },
   { policies: ['softmax'], feedback: { batch: 1e4 } },
   { policies: ['sliding-window-ucb'], feedback: { batch: 1e4 } },
   { feedback: { batch: 1e4, delay: { draw: 'geometric', mean: 100 } } },

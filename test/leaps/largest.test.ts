@@ -122,3 +122,17 @@ it('a variable without noise is beaten as often as the other lies above it', () 
     ),
   ).toBeLessThan(1e-5);
 });
+
+it.each([1e7, 1e30, 1e100])('a variable with an sd of %d leaves the narrow ones their odds', (sd) => {
+  const found = compile(
+    'normal',
+    4,
+  )([
+    [0, sd],
+    [1, 0.6],
+    [0, 0.8],
+    [-1e90, 0],
+  ]);
+  // The wide one is above the rest half of the time, and the difference of the next two is N(1, 1).
+  expect(worst(found, [0.5, normalCdf(1) / 2, normalCdf(-1) / 2, 0])).toBeLessThan(1e-5);
+});

@@ -33,6 +33,12 @@ export const STUDIES = {
     floor: 0.1,
     burnin: 730,
   }),
+  'Thompson on tied arms without noise': batched({ type: 'gaussian', means: [0, 1, 1], sd: 0 }, 'thompson'),
+  'Thompson under a prior far wider than the noise': batched(
+    { type: 'gaussian', means: [0, 0.03, -0.01], sd: 0.01 },
+    { type: 'thompson', prior: { mean: 0, sd: 1e30 } },
+    { feedback: { batch: 500, delay: 498 } },
+  ),
   'top-two in batches': batched(bernoulli, 'top-two'),
   'top-two behind a clear leader, with a floor': batched(distant, { type: 'top-two', beta: 0.3, floor: 0.01 }),
   'Thompson under a fixed delay': batched(bernoulli, 'thompson', delayed(1300)),
@@ -113,6 +119,11 @@ export const STUDIES = {
     20_000,
   ),
   'Beta Thompson': immediate({ type: 'bernoulli', means: [0.9, 0.1] }, 'thompson', 40_000, { inference: {} }),
+  'Beta Thompson with a prior': immediate(
+    { type: 'bernoulli', means: [0.9, 0.1] },
+    { type: 'thompson', prior: { a: 12, b: 2 } },
+    40_000,
+  ),
   'greedy with a start': immediate(coins, { type: 'greedy', initial: 1 }, 5000),
   'a formula on exponential arms': immediate(
     { type: 'exponential', means: [0.2, 1] },

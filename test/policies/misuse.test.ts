@@ -238,3 +238,10 @@ it('a module that is written in two ways is told to pick one', () =>
   expect(run({}, { policy: "{ index: 'mean', trace: () => ({}) }" })).rejects.toThrow(
     'has trace and index, and may have only one of them',
   ));
+
+it('a stretch on no arm is refused in its round, also where rounds are skipped', () => {
+  const policy = `{ warmup: 0, trace: (s) => ({ choose: inStretches(s, () => ({ arm: int(s.arms), until: int(99) })) }) }`;
+  return expect(run({ horizon: 10_000, record: { points: 5 } }, { policy })).rejects.toThrow(
+    'round 1 of replicate 1: the policy chose no valid arm',
+  );
+});

@@ -54,7 +54,7 @@ function sumsOf({ fixed }: Tracing, { environment: { sums } }: Parts, policy: Ru
 }
 
 export interface Timeline {
-  /** The last round that the tile has played. */
+  /** The round that a failure names. */
   currentRound: SharedArray<'int'>;
   nextRecorded(): Int;
   /** If the round is one to record, runs `before` and records it. */
@@ -119,7 +119,9 @@ export function traceLeaps(tracing: Tracing, parts: Parts, policy: RunningPolicy
     defineFunction(name, (from, to) => {
       currentRound.set(0, from);
       repeatWhileAny(() => {
-        const end = advance(currentRound.get().add(1), min(to, nextRecorded()));
+        const first = currentRound.get().add(1);
+        currentRound.set(0, first);
+        const end = advance(first, min(to, nextRecorded()));
         currentRound.set(0, end);
         record(end, () => catchUpParked(end));
         return end.lt(to);

@@ -1,6 +1,7 @@
 import type { Leap } from '../../choice/accelerators.ts';
 import { binomialDraw } from '../../kernel/binomial.ts';
 import {
+  ensure,
   floor,
   type Int,
   int,
@@ -85,6 +86,7 @@ export function startLeap({ arms, random, sums, meanOf, least }: Setup, longest:
       sum.add(shares.get(arm));
       later.set(arm, max(sum.get(), 1e-300));
     });
+    ensure(kind.get().ne(AT_RANDOM).or(sum.get().gt(0)), "the policy's shares of traffic are not numbers");
     const [left, last] = [variable(rounds.get()), floor(random.uniform().mul(rounds.get()))];
     return (arm) => {
       const before = left.get();

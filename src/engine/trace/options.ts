@@ -2,6 +2,7 @@
 
 import { type Allocation, accelerated, acceleratorsOf, type PlanLeap, wrapped } from '../../choice/accelerators.ts';
 import { highest } from '../../choice/index/scan.ts';
+import { noValidArm } from '../../choice/schedules.ts';
 import {
   type Bool,
   ensure,
@@ -44,7 +45,7 @@ export const checkingArms: Wrapper = (policy, { arms }) => ({
   ...policy,
   choose: wrapped(policy.choose, (_, ask) => {
     const arm = int(ask());
-    ensure(arm.ge(0).and(arm.lt(arms)), `the policy chose no valid arm: it must be from 0 to ${arms - 1}`);
+    ensure(arm.ge(0).and(arm.lt(arms)), noValidArm(arms));
     return arm;
   }),
 });
