@@ -10,7 +10,7 @@ it.each([
   ['a calibrated split', 6400, {}],
   ['successive elimination', 96_000, {}],
   ['ucb1 on coins', 128_000, { horizon: 30_000 }],
-  ['Beta Thompson', 192_000, { horizon: 12_000 }],
+  ['Beta Thompson', 192_000, { horizon: 20_000 }],
 ])('%s gives what its rounds would, where an error of 0.5% would show', async (name, replicates, change) => {
   const error = await expectSameAsRoundByRound({ ...STUDIES[name], ...change }, replicates);
   expect(ERRORS * error).toBeLessThan(0.005);

@@ -18,7 +18,8 @@ const plainPolicy = `export default {
 const log = `arm,reward\n${Array.from({ length: 40_000 }, (_, row) => `${row % 2},${row % 3}`).join('\n')}`;
 
 test.each([
-  ['blocks of one tile', {}],
+  // Close means keep the short record from leaping, which would give it other draws.
+  ['blocks of one tile', { environment: { type: 'gaussian', means: [6, 5.99] } }],
   ['blocks of several tiles', { replicates: 70, policies: [{ module: 'plain.js' }] }],
   ['means that change', { replicates: 20, environment: { type: 'gaussian', means: [0, 0], walk: 0.1 } }],
   [
