@@ -6,7 +6,9 @@ import type { RunInfo } from '../src/results/format.ts';
 import { figure, here, scratch, secondsFor, specFile, workload } from './measure.ts';
 
 export const CLI = here('../dist/cli.js');
-export const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 28 });
+/** By way of a shell, since on Linux a direct child's peak memory starts at this process's size. */
+export const node = (...args: string[]) =>
+  promisify(execFile)('sh', ['-c', '"$@"; exit $?', 'sh', process.execPath, ...args], { maxBuffer: 2 ** 28 });
 export const secondsOf = async (...args: string[]) => (await secondsFor(() => node(...args)))[0];
 export const infoIn = (out: string): RunInfo => JSON.parse(readFileSync(join(out, 'run.json'), 'utf8'));
 export const megabytes = (run: RunInfo) => run.peakMemoryBytes / 1e6;
