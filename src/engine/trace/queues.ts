@@ -10,7 +10,6 @@ import {
   loop,
   loopFrom,
   min,
-  rarely,
   select,
   tileWide,
   variable,
@@ -118,7 +117,8 @@ export const afterRandomDelay: Queue = (tracing, receiver) => {
       const anyLeft = variable(bool(false));
       eachLane(() => {
         const round = first.get(list);
-        rarely(round.ne(0), () => {
+        // Not `rarely`: a plain policy learns on the host, which sees a mask but no list of lanes.
+        when(round.ne(0), () => {
           first.set(list, next.get(placeOf(round)));
           receiver.learn(waiting.take(round));
         });
