@@ -78,5 +78,5 @@ export function learningFor(tracing: Tracing, policy: RunningPolicy, environment
   const receiver = inBulk ? policy.batch() : { learn: policy.learn, end() {} };
   const queue =
     timing === 'random delay' ? afterRandomDelay : timing === 'batches' && inBulk ? atBatchEnds : afterFixedDelay;
-  return roundByRound(policy, environment, queue(tracing, receiver));
+  return roundByRound(policy, environment, queue(tracing, { ...receiver, onlyStatistics: readsOnlyStatistics }));
 }

@@ -10,6 +10,7 @@ import {
   loop,
   loopFrom,
   min,
+  rarely,
   select,
   tileWide,
   variable,
@@ -26,6 +27,7 @@ import { PURPOSES, type Tracing } from './tracing.ts';
 interface Receiver {
   learn(play: Play): void;
   end(): void;
+  onlyStatistics: boolean;
 }
 
 /** Gives the step that takes a round's play, and passes on all that is due at the end of that round. */
@@ -117,8 +119,8 @@ export const afterRandomDelay: Queue = (tracing, receiver) => {
       const anyLeft = variable(bool(false));
       eachLane(() => {
         const round = first.get(list);
-        // Not `rarely`: a plain policy learns on the host, which sees a mask but no list of lanes.
-        when(round.ne(0), () => {
+        // A policy's own `learn` may run on the host, which sees a mask but no list of lanes.
+        (receiver.onlyStatistics ? rarely : when)(round.ne(0), () => {
           first.set(list, next.get(placeOf(round)));
           receiver.learn(waiting.take(round));
         });
