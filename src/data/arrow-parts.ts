@@ -2,6 +2,7 @@
  * Cuts Arrow's IPC formats into parts that each decode alone, since the decoder takes whole tables and a file may not
  * fit in memory. The layouts are those of Message.fbs and File.fbs in the Arrow columnar format.
  */
+import { joinBytes } from '../host/bytes.ts';
 import { mendSchema } from './arrow-schema.ts';
 import { fieldAt, follow, itemsAt, viewOf } from './flatbuffers.ts';
 import type { Bytes } from './source.ts';
@@ -90,16 +91,6 @@ function blockList(footer: Uint8Array, field: number) {
   return { blocks, replace };
 }
 
-function join(pieces: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    joined.set(piece, at);
-    at += piece.length;
-  }
-  return joined;
-}
-
 /** Each part is a small file: all the dictionaries, some record batches, and a footer that lists only those. */
 export async function* partsOfFile(bytes: Bytes): AsyncGenerator<Uint8Array> {
   const suffix = await bytes.read(Math.max(0, bytes.size - SUFFIX_BYTES), bytes.size);
@@ -126,6 +117,6 @@ export async function* partsOfFile(bytes: Bytes): AsyncGenerator<Uint8Array> {
       end = blocks[next++].end;
     }
     batches.replace(blocks.slice(first, next), (block) => starts[starts.length - 1] + block.start - start);
-    yield join([...opening, await bytes.read(start, end), footer]);
+    yield joinBytes([...opening, await bytes.read(start, end), footer]);
   } while (next < blocks.length);
 }
