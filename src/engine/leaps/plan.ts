@@ -1,5 +1,6 @@
 /** Whether and from which round a cell leaps. It follows from the cell's settings alone, so results repeat. */
 import type { Allocation, Lead } from '../../choice/accelerators.ts';
+import { TOO_SHORT_TO_LEAD } from '../../choice/index/lead.ts';
 import { delayTable } from '../../experiment/delays.ts';
 import type { Real } from '../../kernel/index.ts';
 import type { Interval } from '../../kernel/interval.ts';
@@ -82,7 +83,7 @@ export function planLead(opened: Opened, lead: Lead, rangeOf: (input: Real) => I
 
   const warmup = arms * Math.max(1, policyCell.options.warmup ?? 0);
   const fixedCost = (stopsOf(cell) * lead.cost) / horizon;
-  for (let after = maths.powerOfTwoAbove(Math.max(512, warmup)); 2 * after < horizon; after *= 2) {
+  for (let after = maths.powerOfTwoAbove(Math.max(TOO_SHORT_TO_LEAD / 2, warmup)); 2 * after < horizon; after *= 2) {
     if ((triesAt(after) * lead.cost) / after + fixedCost > lead.roundCost / 2) continue;
     const tries = triesAt(horizon) * maths.log(horizon / after) + stopsOf(cell);
     const pauseAfter = (round: number) => Math.min(laterRecorded(cell, round), maths.powerOfTwoAbove(round + 1));
