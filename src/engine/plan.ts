@@ -67,7 +67,7 @@ class CellPlan implements Plan {
   blockSizeAt(replicate: number): number {
     const { horizon, keep } = this.opened.cell;
     if (replicate >= keep.traces || keep.traces * horizon <= TRACE_ROWS_PER_BLOCK) return this.blockSize;
-    return Math.min(this.blockSize, powerOfTwoBelow(Math.max(1, TRACE_ROWS_PER_BLOCK / horizon)));
+    return Math.min(this.blockSize, powerOfTwoBelow(TRACE_ROWS_PER_BLOCK / horizon));
   }
 
   tabulate(tally: Tally) {

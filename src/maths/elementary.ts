@@ -38,5 +38,5 @@ export function hypot(a: number, b: number): number {
 /** The least power of two that is at least x. */
 export const powerOfTwoAbove: Unary = (x) => 2 ** Math.ceil(log2(x));
 
-/** The greatest power of two that is at most x. */
-export const powerOfTwoBelow: Unary = (x) => 2 ** Math.floor(log2(x));
+/** The greatest power of two that is at most x, but at least 1, since it sizes blocks and tiles. */
+export const powerOfTwoBelow: Unary = (x) => 2 ** Math.max(0, Math.floor(log2(x)));

@@ -65,6 +65,16 @@ it('keeping traces changes no replicate', async () => {
   }
 });
 
+it('a block holds a whole replicate, however long its trace is', async () => {
+  const [{ plan }] = await planCells({
+    environment: bernoulli(3),
+    policies: ['exp3'],
+    horizon: 1e6,
+    keep: { traces: 1 },
+  });
+  expect(plan.blockSizeAt(0)).toBe(1);
+});
+
 describe('a sweep', () => {
   afterEach(() => vi.restoreAllMocks());
 
